@@ -1,0 +1,40 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.hv</groupId>
+    <artifactId>hv-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>hv-loop</artifactId>
+  <description>The event loop, on epoll or NIO.</description>
+
+  <properties>
+    <skipNioTests>false</skipNioTests>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.hv</groupId>
+      <artifactId>hv-timer</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.jctools</groupId>
+      <artifactId>jctools-core-jdk11</artifactId>
+      <version>4.0.7</version>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
