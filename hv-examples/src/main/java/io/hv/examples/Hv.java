@@ -1,0 +1,71 @@
+package io.hv.examples;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+
+/** The {@code hv} command: picks an example, and turns its failures into one line and a status. */
+@Command(
+    name = "hv",
+    description = "Runs hv's examples.",
+    synopsisSubcommandLabel = "COMMAND",
+    subcommands = {CronCommand.class},
+    footer = {
+      "",
+      "'./hv bench [NAME]' races hv against its peers.",
+      "JAVA_OPTS reaches the JVM, as in JAVA_OPTS=-Dhv.driver=nio."
+    })
+public final class Hv {
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Shows this help.")
+  boolean help;
+
+  private Hv() {}
+
+  /** Exits with 0 on success, 1 if the example fails and 2 if the arguments are wrong. */
+  public static void main(String[] args) {
+    System.exit(commandLine().execute(args.length == 0 ? new String[] {"--help"} : args));
+  }
+
+  static CommandLine commandLine() {
+    return new CommandLine(new Hv())
+        .setExpandAtFiles(false) // @daily is a cron macro, not a file of arguments.
+        .setParameterExceptionHandler((mistake, _) -> refuse(mistake))
+        .setExecutionExceptionHandler(Hv::fail);
+  }
+
+  private static int refuse(ParameterException mistake) {
+    CommandLine command = mistake.getCommandLine();
+    String name = command.getCommandSpec().qualifiedName();
+    report(command, mistake.getMessage() + " (see '" + name + " --help')");
+    return ExitCode.USAGE;
+  }
+
+  /** Bad input and failed I/O are the user's to mend. All else is a bug, and keeps its stack. */
+  private static int fail(Exception failure, CommandLine command, ParseResult parsed)
+      throws Exception {
+    int status =
+        switch (failure) {
+          case IllegalArgumentException _ -> ExitCode.USAGE;
+          case IOException _, UncheckedIOException _ -> ExitCode.SOFTWARE;
+          default -> throw failure;
+        };
+    report(command, Objects.requireNonNullElse(failure.getMessage(), failure.toString()));
+    return status;
+  }
+
+  private static void report(CommandLine command, String message) {
+    String name = command.getCommandSpec().qualifiedName();
+    command.getErr().println(name + ": " + message.replaceAll("\\p{Cc}+", " "));
+  }
+}
