@@ -37,7 +37,7 @@ public final class Hv {
     System.exit(commandLine().execute(args.length == 0 ? new String[] {"--help"} : args));
   }
 
-  static CommandLine commandLine() {
+  private static CommandLine commandLine() {
     return new CommandLine(new Hv())
         .setExpandAtFiles(false) // @daily is a cron macro, not a file of arguments.
         .setParameterExceptionHandler((mistake, _) -> refuse(mistake))
