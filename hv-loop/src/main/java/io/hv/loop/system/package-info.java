@@ -1,0 +1,5 @@
+/** Chooses the driver that suits this machine. */
+@NullMarked
+package io.hv.loop.system;
+
+import org.jspecify.annotations.NullMarked;
