@@ -1,11 +1,18 @@
 package io.hv.loop.driver;
 
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /** What hv-net and hv-sim need of a loop beyond its public API. */
 public interface LoopCore {
   /** Returns the loop's driver. Any thread. */
   Driver driver();
+
+  /** Queues a task, or returns false if the loop has closed. Any thread. */
+  boolean offer(Runnable task);
+
+  /** Runs a step now if on the loop, else queues it; returns false if the loop has closed. */
+  boolean tryInLoop(Runnable step);
 
   /** Gives a callback's throw to the loop's error handler. On the loop. */
   void report(Throwable error);
@@ -21,6 +28,18 @@ public interface LoopCore {
    * while the driver is still open. On the loop.
    */
   <T extends AutoCloseable> T local(Class<T> type, Supplier<T> factory);
+
+  /**
+   * Returns a future like {@code newFuture}'s that the loop's end does not fail, for the outcome of
+   * a shutdown. Any thread.
+   */
+  CompletableFuture<Void> newShutdownFuture();
+
+  /**
+   * Waits as a {@code close} method does: not on a loop, which must not block, and not for a loop
+   * that nobody has begun to run. Any thread.
+   */
+  void awaitShutdown(CompletableFuture<Void> shutdown);
 
   /**
    * Runs one turn, ending with a poll, and makes the calling thread the loop's for that time. This
