@@ -1,0 +1,370 @@
+package io.hv.net;
+
+import io.hv.loop.driver.Channel;
+import io.hv.loop.driver.Socket;
+import java.io.EOFException;
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.net.SocketException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The life of one connection, on its loop. {@link ConnectionFront} is its face to other threads.
+ *
+ * <pre>
+ *   OPEN --close()--> CLOSING --output delivered--> DRAINING --peer closes, or time--> CLOSED
+ *     |                  |                             |                                 ^
+ *     +------------------+---- abort(), an error ------+---------------------------------+
+ * </pre>
+ *
+ * <p>Calls from the user only change fields. {@link #settle} then makes the system calls that
+ * follow from them, once, when the callback is over.
+ */
+final class Connection extends ConnectionFront implements Channel.Callback, LoopSockets.Member {
+  /** The server or client that a connection came from. */
+  interface Owner {
+    /** Comes on the connection's loop, after the handler's {@code onClose}. */
+    void onClosed(Connection connection);
+  }
+
+  private enum State {
+    OPEN,
+    CLOSING,
+    DRAINING,
+    CLOSED
+  }
+
+  private final Owner owner;
+  private final Inbox inbox;
+  private final Timeouts timeouts;
+  private ConnectionHandler handler;
+  private @Nullable Framing inputFraming;
+  private @Nullable Throwable cause;
+  private State state = State.OPEN;
+  private boolean pauseWhenUnwritable;
+  private boolean paused;
+  private boolean inputEnded;
+  private boolean outputEnded;
+
+  /** Delivery was stopped, so the handler has yet to be shown what is in the inbox. */
+  private boolean redeliver;
+
+  /** A settle is on its way. */
+  private boolean unsettled;
+
+  /** What {@link #timeouts} was last told. */
+  private boolean delivering = true;
+
+  private boolean backlog;
+
+  /** Makes the handler, which can throw. */
+  Connection(LoopSockets home, Socket socket, Settings settings, Owner owner) {
+    super(home, socket, settings);
+    this.owner = owner;
+    handler = settings.handlers().get();
+    inputFraming = settings.framing();
+    pauseWhenUnwritable = settings.pauseWhenUnwritable();
+    inbox = new Inbox(home);
+    timeouts = new Timeouts(this, settings);
+  }
+
+  static IOException ended() {
+    return new SocketException("the connection's output has ended");
+  }
+
+  void open() {
+    home.members.add(this);
+    socket.watch(this);
+    timeouts.rearm();
+    callBack(handler::onOpen);
+    unsettle();
+  }
+
+  boolean belongsTo(Owner candidate) {
+    return owner.equals(candidate);
+  }
+
+  @Override
+  public void onReady(boolean readable, boolean writable) {
+    boolean listed = unsettled;
+    unsettled = true;
+    try {
+      if (readable) {
+        receive();
+      }
+      if (writable && state != State.CLOSED) {
+        outbox.unblock();
+        flush();
+        if (regainWritability()) {
+          callBack(handler::onWritable);
+        }
+      }
+    } catch (IOException | RuntimeException | Error e) {
+      fail(e);
+    }
+    if (!listed) {
+      settle();
+    }
+  }
+
+  private void receive() throws IOException {
+    if (state == State.OPEN && (redeliver || !expectsInput())) {
+      return;
+    }
+    int count = state == State.OPEN ? inbox.read(socket) : socket.read(home.io.clear());
+    if (count > 0) {
+      timeouts.noteRead();
+      deliver();
+    } else if (count < 0) {
+      inputEnded = true;
+      if (state == State.OPEN && inputFraming != null && inbox.size() > 0) {
+        close(new EOFException("input ended " + inbox.size() + " bytes into a frame"));
+      } else if (state == State.OPEN) {
+        callBack(handler::onEndOfInput);
+      }
+    }
+  }
+
+  private void deliver() {
+    redeliver = false;
+    try {
+      if (inputFraming == null) {
+        if (state == State.OPEN) {
+          inbox.deliver(this, handler);
+        }
+      } else {
+        deliverFrames();
+      }
+    } catch (ProtocolException malformed) {
+      close(malformed);
+    } catch (Throwable error) {
+      handlerThrew(error);
+    }
+    inbox.park();
+    redeliver = (redeliver || !mayDeliver()) && inbox.size() > 0;
+    if (inbox.size() > settings.inputLimit() && mayDeliver()) {
+      close(new ProtocolException("more than " + settings.inputLimit() + " bytes lie unread"));
+    }
+  }
+
+  private void deliverFrames() throws ProtocolException {
+    boolean more = true;
+    while (more && inputFraming != null && mayDeliver()) {
+      more = inbox.deliverFrame(this, handler, inputFraming);
+    }
+  }
+
+  private void redeliverNow() {
+    if (redeliver && mayDeliver()) {
+      deliver();
+      unsettle();
+    }
+  }
+
+  /** Runs one of the user's callbacks. */
+  void callBack(Consumer<TcpConnection> callback) {
+    try {
+      callback.accept(this);
+    } catch (Throwable error) {
+      handlerThrew(error);
+    }
+  }
+
+  private void handlerThrew(Throwable error) {
+    home.core.report(error);
+    close(error);
+  }
+
+  @Override
+  void unsettle() {
+    if (!unsettled) {
+      unsettled = true;
+      home.settleLater(this);
+    }
+  }
+
+  /** Writes, ends the output or closes if that is due, and tells the driver what to wait for. */
+  void settle() {
+    unsettled = false;
+    if (state == State.CLOSED) {
+      return;
+    }
+    try {
+      flush();
+      if (!outputEnded && isOutputComplete()) {
+        outputEnded = true;
+        socket.shutdownOutput();
+      }
+      if (state != State.OPEN) {
+        inbox.discard();
+      }
+      if (inputEnded && outputEnded) {
+        finish();
+        return;
+      }
+      if (state == State.CLOSING && outputEnded) {
+        state = State.DRAINING;
+        timeouts.noteWrite();
+        timeouts.rearm();
+      }
+      watch();
+    } catch (IOException | RuntimeException | Error e) {
+      fail(e);
+    }
+  }
+
+  private void flush() throws IOException {
+    if (outbox.flush()) {
+      timeouts.noteWrite();
+    }
+  }
+
+  private void watch() {
+    boolean mayDeliver = mayDeliver();
+    boolean queued = !outbox.isEmpty();
+    socket.interest(
+        !inputEnded && (mayDeliver || state != State.OPEN), queued || owesWritability());
+    if (mayDeliver != delivering || queued != backlog) {
+      if (mayDeliver && !delivering) {
+        timeouts.noteRead();
+      }
+      if (queued && !backlog) {
+        timeouts.noteWrite();
+      }
+      delivering = mayDeliver;
+      backlog = queued;
+      timeouts.rearm();
+    }
+    if (redeliver && mayDeliver) {
+      // As a task, so that a handler which keeps pausing and resuming cannot hold the loop.
+      home.core.offer(this::redeliverNow);
+    }
+  }
+
+  boolean mayDeliver() {
+    return state == State.OPEN && !paused && !(pauseWhenUnwritable && owesWritability());
+  }
+
+  boolean expectsInput() {
+    return mayDeliver() && !inputEnded;
+  }
+
+  boolean hasBacklog() {
+    return backlog && state != State.CLOSED;
+  }
+
+  boolean isDraining() {
+    return state == State.DRAINING;
+  }
+
+  @Override
+  void pause(boolean pause) {
+    paused = pause;
+    redeliver |= inbox.size() > 0 && pause;
+    unsettle();
+  }
+
+  @Override
+  public void relayWith(TcpConnection other) {
+    Relay.join(this, (Connection) other);
+  }
+
+  /** Gives raw input to a relay from now on, and returns the handler that had it. */
+  ConnectionHandler divertTo(ConnectionHandler relay) {
+    ConnectionHandler former = handler;
+    handler = relay;
+    inputFraming = null;
+    pauseWhenUnwritable = false;
+    // An end of input is read again, so that the relay hears of it after the unread bytes.
+    inputEnded = false;
+    pause(true);
+    pause(false);
+    return former;
+  }
+
+  /** Lets the handler finish, as its server or client shuts down. */
+  void shutDown() {
+    timeouts.hurry();
+    if (state == State.OPEN) {
+      callBack(handler::onShutdown);
+    }
+  }
+
+  @Override
+  void close(@Nullable Throwable why) {
+    if (state == State.OPEN) {
+      state = State.CLOSING;
+      cause = why;
+      stopAccepting();
+      unsettle();
+    }
+  }
+
+  @Override
+  public void onLoopEnd() {
+    cut("loop " + loop().name() + " closed");
+  }
+
+  /** Closes now, cleanly if all that was left to do was to drain. */
+  void cut(String why) {
+    boolean closing = state != State.OPEN;
+    close(new SocketException(why));
+    onReady(false, true);
+    settle();
+    if (outputEnded) {
+      finish();
+    } else {
+      cause = closing ? cause : null;
+      fail(new SocketException(why + " with " + outbox.weight() + " bytes undelivered"));
+    }
+  }
+
+  /** Closes the socket, leaving the kernel to deliver what it holds. */
+  void finish() {
+    end(false);
+  }
+
+  @Override
+  void fail(@Nullable Throwable why) {
+    // Once everything has been handed over and we have hung up, a reset tells us nothing new.
+    if (cause == null && state != State.DRAINING && state != State.CLOSED) {
+      cause = why;
+    }
+    end(true);
+  }
+
+  @Override
+  boolean isClosed() {
+    return state == State.CLOSED;
+  }
+
+  private void end(boolean reset) {
+    if (state == State.CLOSED) {
+      return;
+    }
+    state = State.CLOSED;
+    stopAccepting();
+    home.members.remove(this);
+    timeouts.cancel();
+    releaseDependents();
+    outbox.discard(cause);
+    home.core.defer(this::announceClose);
+    if (reset) {
+      socket.reset();
+    } else {
+      socket.close();
+    }
+  }
+
+  private void announceClose() {
+    inbox.discard();
+    callBack(_ -> handler.onClose(this, cause));
+    owner.onClosed(this);
+  }
+
+  @Override
+  public String toString() {
+    return "TcpConnection[" + Text.of(remoteAddress()) + "]";
+  }
+}

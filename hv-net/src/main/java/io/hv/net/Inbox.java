@@ -1,0 +1,116 @@
+package io.hv.net;
+
+import io.hv.loop.driver.Socket;
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The input that a connection has read and its handler has not. It belongs to the loop.
+ *
+ * <p>Input lands in the loop's one landing chunk. Only what the handler leaves there is moved to a
+ * chunk of the connection's own.
+ */
+final class Inbox {
+  private final LoopSockets home;
+  private final Buffer view = Buffer.view();
+  private @Nullable Chunk unread;
+
+  /** How many unread bytes the framing has already searched in vain. */
+  private int seen;
+
+  Inbox(LoopSockets home) {
+    this.home = home;
+  }
+
+  int size() {
+    return unread == null ? 0 : unread.size();
+  }
+
+  /** Reads once, and returns the socket's count. {@link #park} must follow before the next read. */
+  int read(Socket socket) throws IOException {
+    ByteBuffer io = home.io.clear();
+    int count = socket.read(io);
+    if (count > 0) {
+      Chunk into = roomFor(count);
+      io.get(0, into.bytes, into.end, count);
+      into.end += count;
+    }
+    return count;
+  }
+
+  /** Old bytes move only when as many new ones pay for it, or to double the room: linear time. */
+  private Chunk roomFor(int count) {
+    int size = size();
+    if (size <= count) {
+      home.landing.start = 0;
+      home.landing.end = 0;
+      return moveTo(home.landing);
+    }
+    return unread != null && unread.room() >= count
+        ? unread
+        : moveTo(home.pool.take(size + Math.max(count, size / 2)));
+  }
+
+  private Chunk moveTo(Chunk target) {
+    if (unread != null) {
+      target.append(unread.bytes, unread.start, unread.size());
+    }
+    discard();
+    unread = target;
+    return target;
+  }
+
+  /** Hands over all unread bytes. */
+  void deliver(Connection connection, ConnectionHandler handler) {
+    Chunk chunk = unread;
+    if (chunk != null) {
+      try {
+        handler.onMessage(connection, view.lend(chunk.bytes, chunk.start, chunk.end));
+      } finally {
+        chunk.start = view.start();
+      }
+    }
+  }
+
+  /** Hands over the next frame's payload, or returns false if that frame is not whole. */
+  boolean deliverFrame(Connection connection, ConnectionHandler handler, Framing framing)
+      throws ProtocolException {
+    Chunk chunk = unread;
+    if (chunk == null || chunk.size() == 0) {
+      return false;
+    }
+    int from = chunk.start;
+    int length = framing.frameLength(view.lend(chunk.bytes, from, chunk.end), seen);
+    if (length == 0) {
+      throw new IllegalStateException(framing + " measured a frame of no bytes");
+    }
+    if (length < 0 || length > chunk.size()) {
+      seen = length < 0 ? chunk.size() : seen;
+      return false;
+    }
+    seen = 0;
+    chunk.start += length;
+    framing.unwrap(view.lend(chunk.bytes, from, from + length));
+    handler.onMessage(connection, view);
+    return true;
+  }
+
+  /** Ends a delivery: the view goes dead, and what is left moves out of the landing chunk. */
+  void park() {
+    view.recall();
+    if (size() == 0) {
+      discard();
+    } else if (unread == home.landing) {
+      moveTo(home.pool.take(size()));
+    }
+  }
+
+  void discard() {
+    if (unread != null) {
+      home.pool.give(unread);
+      unread = null;
+    }
+  }
+}

@@ -1,0 +1,102 @@
+package io.hv.net;
+
+import io.hv.loop.EventLoop;
+import io.hv.loop.driver.Socket;
+import io.hv.timer.Timer;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Opens and counts the connections of one server or client, and sees them out. Any thread. */
+final class Roster implements Connection.Owner {
+  private final List<EventLoop> loops;
+  private final Settings settings;
+  private final Connection.Owner observer;
+  private final AtomicInteger count = new AtomicInteger();
+  private final CompletableFuture<Void> emptied;
+  private volatile boolean stopped;
+
+  Roster(List<EventLoop> loops, Settings settings, Connection.Owner observer) {
+    this.loops = loops;
+    this.settings = settings;
+    this.observer = observer;
+    emptied = loops.getFirst().core().newShutdownFuture();
+  }
+
+  int count() {
+    return count.get();
+  }
+
+  /** Returns a future that completes once it has been stopped and the last connection has gone. */
+  CompletableFuture<Void> emptied() {
+    return emptied.copy();
+  }
+
+  /** Counts a socket at once, and opens it on its loop. */
+  void admit(EventLoop loop, Socket socket) {
+    count.incrementAndGet();
+    if (!loop.core().tryInLoop(() -> openOrReport(loop, socket))) {
+      socket.close();
+      countOut();
+    }
+  }
+
+  private void openOrReport(EventLoop loop, Socket socket) {
+    try {
+      create(loop, socket).open();
+    } catch (Throwable error) {
+      loop.core().report(error);
+    }
+  }
+
+  /** Counts a socket and makes its connection, for the caller to open. On the loop. */
+  Connection admitHere(EventLoop loop, Socket socket) {
+    count.incrementAndGet();
+    return create(loop, socket);
+  }
+
+  private Connection create(EventLoop loop, Socket socket) {
+    try {
+      return new Connection(LoopSockets.of(loop), socket, settings, this);
+    } catch (Throwable noHandler) {
+      socket.reset();
+      countOut();
+      throw noHandler;
+    }
+  }
+
+  @Override
+  public void onClosed(Connection connection) {
+    observer.onClosed(connection);
+    countOut();
+  }
+
+  private void countOut() {
+    if (count.decrementAndGet() == 0 && stopped) {
+      emptied.complete(null);
+    }
+  }
+
+  /** Says that no more sockets will be admitted. */
+  void stop() {
+    stopped = true;
+    if (count.get() == 0) {
+      emptied.complete(null);
+    }
+  }
+
+  /** Asks every connection to finish, and cuts those that are left when the grace is over. */
+  void dismiss(Duration grace, String why) {
+    for (EventLoop loop : loops) {
+      loop.core().offer(() -> dismissOn(LoopSockets.of(loop), grace, why));
+    }
+  }
+
+  private void dismissOn(LoopSockets home, Duration grace, String why) {
+    home.connectionsOf(this).forEach(Connection::shutDown);
+    Timer deadline =
+        home.loop.runAfter(grace, () -> home.connectionsOf(this).forEach(left -> left.cut(why)));
+    emptied.thenRun(deadline::cancel);
+  }
+}
