@@ -49,7 +49,7 @@ public final class Timer {
   /** With {@link #index}, the place in the wheel, if it is there. */
   Slot.@Nullable Chunk chunk;
 
-  byte index;
+  short index;
 
   Timer(TimerQueue queue, long word, @Nullable Rule rule, Object task, boolean taskTakesTimer) {
     this.queue = queue;

@@ -36,7 +36,7 @@ final class Wheel {
   /** Opening this many takes microseconds, which is cheaper than waking up to do it in advance. */
   private static final int FEW_TIMERS = 256;
 
-  private static final int CHUNKS_AHEAD_PER_TURN = 4;
+  private static final int BATCHES_AHEAD_PER_TURN = 4;
 
   private final DueHeap due;
   private final Consumer<Timer> moveDown = this::moveDown;
@@ -112,11 +112,11 @@ final class Wheel {
 
   /** Does a few microseconds of the opening that can be done in advance, the most urgent first. */
   void openAhead() {
-    int chunks = size > FEW_TIMERS ? CHUNKS_AHEAD_PER_TURN : 0;
+    int batches = size > FEW_TIMERS ? BATCHES_AHEAD_PER_TURN : 0;
     for (int level = 1; level < LEVELS; level++) {
-      while (chunks > 0 && occupied[level] != 0 && opening(firstSlot(level)) <= cursor) {
+      while (batches > 0 && occupied[level] != 0 && opening(firstSlot(level)) <= cursor) {
         open(firstSlot(level));
-        chunks--;
+        batches--;
       }
     }
   }
@@ -130,7 +130,7 @@ final class Wheel {
   }
 
   private void open(Slot slot) {
-    slot.drainChunk(moveDown);
+    slot.takeBatch(moveDown);
     vacateIfEmpty(slot);
   }
 
