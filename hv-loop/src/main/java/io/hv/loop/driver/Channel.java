@@ -29,7 +29,10 @@ public interface Channel extends AutoCloseable {
    */
   void interest(boolean read, boolean write);
 
-  /** Returns the address that it is bound to, also once it is closed. */
+  /**
+   * Returns the address that it is bound to, also once it is closed. It may be a wildcard while a
+   * socket connects, and for a socket from a wildcard listener that is first asked after its close.
+   */
   SocketAddress localAddress();
 
   /** Frees the descriptor. No callback follows, and closing again does nothing. */

@@ -70,7 +70,8 @@ public interface Driver extends TimeSource, AutoCloseable {
   Listener listen(SocketAddress address, Map<SocketOption<?>, Object> options) throws IOException;
 
   /**
-   * Starts to connect. Once the socket is writable, {@link Socket#finishConnect} has the result.
+   * Starts to connect. Once the socket is writable, {@link Socket#finishConnect} has the result; a
+   * failure that the system sees at once is thrown here. The wildcard address means loopback.
    */
   Socket connect(SocketAddress address, Map<SocketOption<?>, Object> options) throws IOException;
 

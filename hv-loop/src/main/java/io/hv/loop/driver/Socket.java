@@ -20,7 +20,8 @@ public interface Socket extends Channel {
 
   /**
    * Sends part of a file that this kind of driver opened, without copying it where the system can.
-   * It may overwrite the I/O buffer.
+   * It may overwrite the I/O buffer. A fast peer can keep it going for the whole count, so a caller
+   * bounds that to keep its turn short.
    *
    * @return how many bytes the system took: 0 if it has no room, -1 if the file ends at {@code
    *     position} or before

@@ -65,6 +65,7 @@ final class EpollListener extends EpollChannel implements Listener {
   private static boolean failedWhileWaiting(int errno) {
     return switch (errno) {
       case Errno.ECONNABORTED,
+          Errno.ETIMEDOUT,
           Errno.ENETDOWN,
           Errno.EPROTO,
           Errno.ENOPROTOOPT,

@@ -31,7 +31,7 @@ final class EventFd {
       }
     } while (!users.compareAndSet(seen, seen + 1));
     try {
-      Errno.require(Libc.eventfdWrite(fd, 1), "eventfd_write");
+      Libc.eventfdWrite(fd, 1);
     } finally {
       release();
     }

@@ -3,6 +3,7 @@ package io.hv.loop.epoll;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
@@ -33,6 +34,10 @@ final class Libc {
                   JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
               Linker.Option.captureCallState("errno"),
               Linker.Option.firstVariadicArg(1));
+
+  /** Spares a thread that only wakes a loop or closes a descriptor any native memory of its own. */
+  private static final MemorySegment UNREAD_ERRNO =
+      Arena.global().allocate(Linker.Option.captureStateLayout());
 
   private static final MemorySegment ACCEPT4 = find("accept4");
   private static final MemorySegment BIND = find("bind");
@@ -71,7 +76,7 @@ final class Libc {
 
   /** Linux frees the descriptor even when it reports an error, so this must never be retried. */
   static void close(int fd) {
-    invoke(CLOSE, Scratch.get().errno(), fd, 0, 0, 0, 0, 0);
+    invoke(CLOSE, UNREAD_ERRNO, fd, 0, 0, 0, 0, 0);
   }
 
   static int connect(int fd, long address, int length) {
@@ -95,8 +100,9 @@ final class Libc {
     return call(EVENTFD, 0, NONBLOCK | CLOEXEC, 0, 0, 0, 0);
   }
 
-  static int eventfdWrite(int fd, long value) {
-    return call(EVENTFD_WRITE, fd, value, 0, 0, 0, 0);
+  /** Cannot fail on an open descriptor whose counter has room. */
+  static void eventfdWrite(int fd, long value) {
+    invoke(EVENTFD_WRITE, UNREAD_ERRNO, fd, value, 0, 0, 0, 0);
   }
 
   static int getsockname(int fd, long address, long length) {
@@ -150,7 +156,7 @@ final class Libc {
   }
 
   static String strerror(int errno) {
-    long text = invoke(STRERROR, Scratch.get().errno(), errno, 0, 0, 0, 0, 0);
+    long text = invoke(STRERROR, UNREAD_ERRNO, errno, 0, 0, 0, 0, 0);
     return MemorySegment.ofAddress(text).reinterpret(Integer.MAX_VALUE).getString(0);
   }
 

@@ -22,10 +22,10 @@ import java.util.Arrays;
  * keep.
  *
  * <pre>
- * kernel                                            packed
- * sockaddr_in   family:2 port:2 ip:4 zero:8         family:1 port:2 ip:4
+ *               kernel                                  packed
+ * sockaddr_in   family:2 port:2 ip:4 zero:8             family:1 port:2 ip:4
  * sockaddr_in6  family:2 port:2 flow:4 ip:16 scope:4    family:1 port:2 ip:16 scope:4
- * sockaddr_un   family:2 path:108                   family:1 path
+ * sockaddr_un   family:2 path:108                       family:1 path
  * </pre>
  *
  * An IPv4 address that is mapped into IPv6 is packed as IPv4.
