@@ -147,12 +147,14 @@ public abstract class HostDriver implements Driver {
 
   /** Returns the address, or throws as the JDK's channels do if a socket cannot use it. */
   public static <A extends SocketAddress> A resolved(A address) {
-    return switch (address) {
-      case InetSocketAddress inet when inet.isUnresolved() ->
-          throw new UnresolvedAddressException();
-      case InetSocketAddress _, UnixDomainSocketAddress _ -> address;
-      default -> throw new UnsupportedAddressTypeException();
-    };
+    if (address instanceof InetSocketAddress inet) {
+      if (inet.isUnresolved()) {
+        throw new UnresolvedAddressException();
+      }
+    } else if (!(address instanceof UnixDomainSocketAddress)) {
+      throw new UnsupportedAddressTypeException();
+    }
+    return address;
   }
 
   /** Made on first use, since it loads the security providers. */
