@@ -327,6 +327,19 @@ public final class Buffer {
     return this;
   }
 
+  /** Drops bytes from the middle, by moving up the few that lie before them. */
+  void cut(int offset, int count) {
+    locate(offset, count);
+    if (offset > 0) {
+      if (!isView) {
+        // An array that was wrapped must not change.
+        moveTo(new byte[end - start]);
+      }
+      System.arraycopy(bytes, start, bytes, start + count, offset);
+    }
+    start += count;
+  }
+
   byte[] array() {
     return bytes;
   }

@@ -1,0 +1,29 @@
+package io.hv.net;
+
+/** Frames that all have one size, and need no marking. */
+final class FixedSize implements Framing {
+  private final int size;
+
+  FixedSize(int size) {
+    this.size = new FrameLimit(size).bytes();
+  }
+
+  @Override
+  public int frameLength(Buffer in, int seen) {
+    return size;
+  }
+
+  @Override
+  public void unwrap(Buffer frame) {
+    // The whole frame is payload.
+  }
+
+  @Override
+  public void wrap(Buffer payload, Buffer out) {
+    if (payload.readableBytes() != size) {
+      throw new IllegalArgumentException(
+          "every frame has " + size + " bytes, but this payload has " + payload.readableBytes());
+    }
+    out.writeBytes(payload);
+  }
+}
