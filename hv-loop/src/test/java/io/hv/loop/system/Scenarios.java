@@ -56,7 +56,8 @@ final class Scenarios {
       cycle();
     }
     System.out.println("descriptors " + (descriptors() - descriptors));
-    System.out.println("native bytes " + (nativeBytes() - bytes));
+    // The JDK may meanwhile have freed buffers of its own.
+    System.out.println("native bytes " + Math.max(0, nativeBytes() - bytes));
   }
 
   /** Opens one of everything, fails at each thing that can fail, and leaves it to the driver. */
