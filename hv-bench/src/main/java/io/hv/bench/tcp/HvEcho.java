@@ -1,0 +1,27 @@
+package io.hv.bench.tcp;
+
+import io.hv.bench.harness.Child;
+import io.hv.loop.EventLoop;
+import io.hv.net.Framing;
+import io.hv.net.TcpConnection;
+import io.hv.net.TcpServer;
+
+/** hv on epoll, with every default. */
+final class HvEcho {
+  private HvEcho() {}
+
+  /** Takes the protocol, and for "tls" the key store. */
+  static void main(String[] args) throws Exception {
+    System.setProperty("hv.driver", "epoll");
+    var server = TcpServer.on(EventLoop.start("hv"));
+    var echo =
+        switch (args[0]) {
+          case "bytes" -> server.handler(TcpConnection::send);
+          case "lines" -> server.framing(Framing.lines()).handler(TcpConnection::sendFrame);
+          case "length" ->
+              server.framing(Framing.lengthPrefix(4)).handler(TcpConnection::sendFrame);
+          default -> throw new IllegalArgumentException("no protocol is called " + args[0]);
+        };
+    Child.serve(echo.listen("127.0.0.1", 0).port());
+  }
+}
