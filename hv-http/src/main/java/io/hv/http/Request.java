@@ -1,0 +1,354 @@
+package io.hv.http;
+
+import io.hv.http.body.Collector;
+import io.hv.http.codec.Fields;
+import io.hv.http.codec.Percent;
+import io.hv.http.codec.Syntax;
+import io.hv.http.codec.Target;
+import io.hv.http.codec.UrlEncoded;
+import io.hv.http.routing.Deferred;
+import io.hv.http.routing.PathPattern;
+import io.hv.loop.EventLoop;
+import java.net.SocketAddress;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A method, a target, headers and a {@link Body}. Immutable, so it may be kept for ever and used on
+ * any thread. A server makes one for each request that it receives; a client or a test makes its
+ * own with {@link #get} and the like.
+ */
+public final class Request {
+  static final int DEFAULT_MAX_BODY_BYTES = 10 * 1024 * 1024;
+
+  private static final String FORM_TYPE = "application/x-www-form-urlencoded";
+  private static final Attribute<PathPattern.Match> MATCH = Attribute.named("route");
+
+  /**
+   * False from the first filter until the body is collected. Hiding even an empty body makes a
+   * filter that reads too early fail on the first request it sees.
+   */
+  private static final Attribute<Boolean> COLLECTED = Attribute.named("collected");
+
+  private record Values(Attribute<?> key, Object value, @Nullable Values older) {}
+
+  private final String method;
+  private final String target;
+  private final Headers headers;
+  private final Body body;
+  private final @Nullable Exchange exchange;
+  private final @Nullable Values values;
+
+  private Request(
+      String method,
+      String target,
+      Headers headers,
+      Body body,
+      @Nullable Exchange exchange,
+      @Nullable Values values) {
+    this.method = method;
+    this.target = target;
+    this.headers = headers;
+    this.body = body;
+    this.exchange = exchange;
+    this.values = values;
+  }
+
+  /**
+   * Makes a request with no headers and no body.
+   *
+   * @param url an http or https URL, or just {@code /path?query}. Spaces and other scripts are
+   *     percent-encoded, and a fragment is dropped.
+   * @throws IllegalArgumentException if the method or the URL is not valid
+   */
+  public static Request of(String method, String url) {
+    Syntax.requireToken("the method", method);
+    return new Request(method, toTarget(method, url), Fields.NONE, Body.empty(), null, null);
+  }
+
+  /** Makes a GET, as {@link #of} does. */
+  public static Request get(String url) {
+    return of("GET", url);
+  }
+
+  /** Makes a POST, as {@link #of} does. */
+  public static Request post(String url, String contentType, Body body) {
+    return of("POST", url).withHeader("Content-Type", contentType).withBody(body);
+  }
+
+  /** Makes a request as a server does, from a method and a target that it has checked. */
+  public static Request received(
+      String method, String target, Headers headers, Body body, Exchange exchange) {
+    return new Request(method, target, headers, body, exchange, null);
+  }
+
+  private static String toTarget(String method, String url) {
+    int fragment = url.indexOf('#');
+    String target = Percent.encodeUrl(fragment < 0 ? url : url.substring(0, fragment));
+    if (!Target.isValid(method, target)) {
+      throw new IllegalArgumentException(
+          "the URL " + Syntax.quote(url) + " does not start with http://host, https://host or /");
+    }
+    return target;
+  }
+
+  /** Returns the method, such as {@code GET}. */
+  public String method() {
+    return method;
+  }
+
+  /** Returns the path and query, or the whole URL if one was given, not decoded. Always ASCII. */
+  public String target() {
+    return target;
+  }
+
+  /** Returns the path, not decoded. */
+  public String rawPath() {
+    String path = target.substring(Target.pathStart(target), Target.pathEnd(target));
+    return path.isEmpty() ? "/" : path;
+  }
+
+  /** Returns the path, percent-decoded as UTF-8. Segments such as {@code ..} are left in it. */
+  public String path() {
+    return Percent.decodePath(rawPath());
+  }
+
+  /** Returns the host and port that it is addressed to: the URL's, or else {@code Host}. */
+  public Optional<String> authority() {
+    String authority = Target.authority(target);
+    return authority.isEmpty() ? header("Host") : Optional.of(authority);
+  }
+
+  /**
+   * Returns, decoded, what {@code {name}} matched in the route or in a prefix that it is mounted
+   * on. The name {@code *} gives what a wildcard matched, without a slash in front. A value may
+   * hold anything, slashes and {@code ..} included, so check it before using it as a file name.
+   *
+   * @throws IllegalArgumentException if the route has no such parameter
+   */
+  public String pathParam(String name) {
+    PathPattern.Match match = find(MATCH);
+    if (match == null) {
+      throw new IllegalArgumentException("no route with {" + name + "} has matched " + this);
+    }
+    return match.param(name);
+  }
+
+  /** Returns what follows the question mark, not decoded, if there is one. */
+  public Optional<String> rawQuery() {
+    int start = queryStart();
+    return start > target.length() ? Optional.empty() : Optional.of(target.substring(start));
+  }
+
+  /** Returns the first value of a query parameter, decoded. With no {@code =}, that is "". */
+  public Optional<String> query(String name) {
+    return UrlEncoded.first(target, queryStart(), name);
+  }
+
+  /** Returns all the query's parameters, decoded and in order. */
+  public Map<String, List<String>> queryParams() {
+    return UrlEncoded.all(target, queryStart());
+  }
+
+  private int queryStart() {
+    return Target.pathEnd(target) + 1;
+  }
+
+  /** Returns all the headers. */
+  public Headers headers() {
+    return headers;
+  }
+
+  /** Returns the first value of a header, whose name may be in any case. */
+  public Optional<String> header(String name) {
+    return headers.get(name);
+  }
+
+  /** Returns the value of a cookie as it was set, without any quotes round it. */
+  public Optional<String> cookie(String name) {
+    return Cookie.find(headers, name);
+  }
+
+  /**
+   * Returns the body: in memory for an ordinary route, and still to be read for a streaming one.
+   */
+  public Body body() {
+    return body;
+  }
+
+  /**
+   * Returns a copy of the body's bytes.
+   *
+   * @throws IllegalStateException in a filter or a streaming route, unless it came through {@link
+   *     #collect}
+   */
+  public byte[] bytes() {
+    return collectedBody().bytes();
+  }
+
+  /** Returns the body as UTF-8 text. Throws as {@link #bytes} does. */
+  public String text() {
+    return collectedBody().text();
+  }
+
+  /**
+   * Returns the first value of a field of a posted form, decoded. Throws as {@link #bytes} does.
+   *
+   * @throws HttpException 415, if {@code Content-Type} names anything but a URL-encoded form
+   */
+  public Optional<String> form(String name) {
+    return UrlEncoded.first(formText(), 0, name);
+  }
+
+  /** Returns all the fields of a form. Throws as {@link #form} does, or a 400 past 10,000. */
+  public Map<String, List<String>> formParams() {
+    return UrlEncoded.all(formText(), 0);
+  }
+
+  private String formText() {
+    String type = header("Content-Type").orElse(FORM_TYPE).split(";", 2)[0].trim();
+    if (!type.equalsIgnoreCase(FORM_TYPE)) {
+      throw new HttpException(415, "the body is " + Syntax.quote(type) + ": send " + FORM_TYPE);
+    }
+    return text();
+  }
+
+  /**
+   * Reads the body into memory, and then passes a request that holds it to {@code handler}, on the
+   * loop. Past the server's limit the reply fails with an {@link HttpException} of 413.
+   */
+  public Reply collect(Handler handler) {
+    return collect(exchange == null ? DEFAULT_MAX_BODY_BYTES : exchange.maxBodyBytes(), handler);
+  }
+
+  /** Does as {@link #collect(Handler)}, with a limit of its own. */
+  public Reply collect(int maxBytes, Handler handler) {
+    if (body.isInMemory() && body.length().orElseThrow() <= maxBytes) {
+      return Deferred.attempt(handler, isHidden() ? with(COLLECTED, true) : this);
+    }
+    CompletableFuture<Reply> reply = new CompletableFuture<>();
+    Deferred.onThisLoop(
+        Collector.collect(body, maxBytes, new CompletableFuture<>()),
+        all -> reply.complete(withBody(all).collect(maxBytes, handler)),
+        reply::completeExceptionally);
+    return Reply.later(reply);
+  }
+
+  private Body collectedBody() {
+    if (isHidden() || !body.isInMemory()) {
+      throw new IllegalStateException(
+          "the body of " + this + " has not been collected: go through request.collect(handler)");
+    }
+    return body;
+  }
+
+  private boolean isHidden() {
+    return Objects.equals(find(COLLECTED), false);
+  }
+
+  /** Makes {@link #bytes} throw until the body is collected, unless it has been. */
+  Request withBodyHidden() {
+    return find(COLLECTED) == null ? with(COLLECTED, false) : this;
+  }
+
+  Request withMatch(PathPattern pattern) {
+    return pattern.hasParams() ? with(MATCH, new PathPattern.Match(pattern, target)) : this;
+  }
+
+  /** Attaches a value, in place of any that the key had. */
+  public <T> Request with(Attribute<T> key, T value) {
+    Values more = new Values(key, Objects.requireNonNull(value, "value"), values);
+    return new Request(method, target, headers, body, exchange, more);
+  }
+
+  /** Returns the value that was attached {@link #with} this key. */
+  public <T> Optional<T> attribute(Attribute<T> key) {
+    return Optional.ofNullable(find(key));
+  }
+
+  @SuppressWarnings("unchecked") // with() pairs each key with a value of its type.
+  private <T> @Nullable T find(Attribute<T> key) {
+    for (Values entry = values; entry != null; entry = entry.older) {
+      if (entry.key == key) {
+        return (T) entry.value;
+      }
+    }
+    return null;
+  }
+
+  /** Changes the method. From a filter, that changes the route. */
+  public Request withMethod(String newMethod) {
+    Syntax.requireToken("the method", newMethod);
+    return new Request(newMethod, target, headers, body, exchange, values);
+  }
+
+  /** Changes the target to a URL as {@link #of} takes it. From a filter, that changes the route. */
+  public Request withTarget(String url) {
+    return new Request(method, toTarget(method, url), headers, body, exchange, values);
+  }
+
+  /** Sets a header in place of any of that name. Throws as {@link Headers#plus} does. */
+  public Request withHeader(String name, String value) {
+    return withHeaders(headers.with(name, value));
+  }
+
+  /** Replaces all the headers. */
+  public Request withHeaders(Headers newHeaders) {
+    Objects.requireNonNull(newHeaders, "headers");
+    return new Request(method, target, newHeaders, body, exchange, values);
+  }
+
+  /** Replaces the body. */
+  public Request withBody(Body newBody) {
+    Objects.requireNonNull(newBody, "body");
+    return new Request(method, target, headers, newBody, exchange, values);
+  }
+
+  /** Returns what the server knows of it, or nothing if no server received it. */
+  public Optional<Exchange> exchange() {
+    return Optional.ofNullable(exchange);
+  }
+
+  /**
+   * Returns the loop that received it, or for a request made by hand, the caller's loop.
+   *
+   * @throws IllegalStateException if there is neither
+   */
+  public EventLoop loop() {
+    return exchange != null ? exchange.loop() : EventLoop.current().orElseThrow(this::notReceived);
+  }
+
+  /**
+   * Returns the address of the client, or of the proxy in front of it.
+   *
+   * @throws IllegalStateException if no server received it
+   */
+  public SocketAddress remoteAddress() {
+    return exchange().orElseThrow(this::notReceived).remoteAddress();
+  }
+
+  /** See {@link Exchange#peerClosed}. For a request made by hand it never completes. */
+  public CompletableFuture<Void> peerClosed() {
+    return exchange == null ? new CompletableFuture<>() : exchange.peerClosed();
+  }
+
+  /** See {@link Exchange#serverStopping}. For a request made by hand it never completes. */
+  public CompletableFuture<Void> serverStopping() {
+    return exchange == null ? new CompletableFuture<>() : exchange.serverStopping();
+  }
+
+  private IllegalStateException notReceived() {
+    return new IllegalStateException(
+        "no server received " + this + ": make it with Request.received, or use a Simulation");
+  }
+
+  /** Returns the method and the target. */
+  @Override
+  public String toString() {
+    return method + " " + target;
+  }
+}

@@ -1,0 +1,139 @@
+package io.hv.http.body;
+
+import io.hv.http.Body;
+import io.hv.loop.EventLoop;
+import io.hv.net.OpenFile;
+import io.hv.net.TcpConnection;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Flow;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** Part of an open file. The first reader takes the file, and closes it. */
+public final class FileBody implements Body {
+  private sealed interface Source {}
+
+  private record Channel(FileChannel file) implements Source {}
+
+  /** The system can send this by itself, but it cannot be read into the heap. */
+  private record Sendable(OpenFile file, Path path) implements Source {}
+
+  private final Source source;
+  private final long position;
+  private final long count;
+  private final AtomicBoolean taken = new AtomicBoolean();
+
+  private FileBody(Source source, long position, long count) {
+    this.source = source;
+    this.position = position;
+    this.count = count;
+  }
+
+  public static FileBody of(FileChannel file, long position, long count) {
+    return new FileBody(new Channel(file), position, count);
+  }
+
+  public static FileBody of(OpenFile file, Path path, long position, long count) {
+    return new FileBody(new Sendable(file, path), position, count);
+  }
+
+  public static FileBody open(Path path) throws IOException {
+    EventLoop loop = Loops.current();
+    if (loop != null) {
+      OpenFile file = OpenFile.open(loop, path);
+      return of(file, path, 0, file.size());
+    }
+    BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
+    if (!attributes.isRegularFile()) {
+      throw new FileSystemException(path.toString(), null, "not a regular file");
+    }
+    return of(FileChannel.open(path), 0, attributes.size());
+  }
+
+  @Override
+  public OptionalLong length() {
+    return OptionalLong.of(count);
+  }
+
+  public boolean isTaken() {
+    return taken.get();
+  }
+
+  /** Sends it behind what the connection has been given, without passing it through the heap. */
+  public CompletableFuture<Void> sendTo(TcpConnection connection) {
+    if (taken.getAndSet(true)) {
+      return CompletableFuture.failedFuture(Demand.alreadyRead());
+    }
+    return switch (source) {
+      case Channel(FileChannel file) -> connection.sendFile(file, position, count);
+      case Sendable(OpenFile file, Path _) -> connection.sendFile(file, position, count);
+    };
+  }
+
+  @Override
+  public void subscribe(Flow.Subscriber<? super ByteBuffer> subscriber) {
+    if (taken.getAndSet(true)) {
+      Demand.refuse(subscriber, Demand.alreadyRead());
+      return;
+    }
+    FileChannel file;
+    try {
+      file = toChannel();
+    } catch (IOException e) {
+      Demand.refuse(subscriber, e);
+      return;
+    }
+    EventLoop loop = Loops.current();
+    Slices.publish(
+        subscriber,
+        count,
+        (offset, size) -> Loops.offload(loop, () -> read(file, position + offset, size)),
+        () -> close(file));
+  }
+
+  private FileChannel toChannel() throws IOException {
+    return switch (source) {
+      case Channel(FileChannel file) -> file;
+      case Sendable(OpenFile file, Path path) -> {
+        file.close();
+        yield FileChannel.open(path);
+      }
+    };
+  }
+
+  private ByteBuffer read(FileChannel file, long from, int size) throws IOException {
+    ByteBuffer slice = ByteBuffer.allocate(size);
+    while (slice.hasRemaining()) {
+      if (file.read(slice, from + slice.position()) < 0) {
+        throw new EOFException("the file ends before byte " + (position + count));
+      }
+    }
+    return slice.flip();
+  }
+
+  @Override
+  public void discard() {
+    if (!taken.getAndSet(true)) {
+      switch (source) {
+        case Channel(FileChannel file) -> close(file);
+        case Sendable(OpenFile file, Path _) -> file.close();
+      }
+    }
+  }
+
+  private static void close(FileChannel file) {
+    try {
+      file.close();
+    } catch (IOException e) {
+      // It was only read, so nothing is lost.
+    }
+  }
+}

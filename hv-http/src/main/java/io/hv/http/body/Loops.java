@@ -1,0 +1,68 @@
+package io.hv.http.body;
+
+import io.hv.loop.EventLoop;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.RejectedExecutionException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Does things on a loop if there is one. Bodies and replies are also used where there is none, in
+ * tests and on threads that may block, and there the work is done in place.
+ */
+public final class Loops {
+  private Loops() {}
+
+  public static @Nullable EventLoop current() {
+    return EventLoop.current().orElse(null);
+  }
+
+  public static <T extends @Nullable Object> CompletableFuture<T> newFuture(
+      @Nullable EventLoop loop) {
+    return loop == null ? new CompletableFuture<>() : loop.newFuture();
+  }
+
+  /**
+   * Runs a task on the loop. One that has closed took its connections along, so it does nothing.
+   */
+  public static void run(@Nullable EventLoop loop, Runnable task) {
+    if (loop == null || loop.isInLoopThread()) {
+      task.run();
+    } else {
+      queue(loop, task);
+    }
+  }
+
+  /** Like {@link #run}, but never in place. */
+  public static void queue(EventLoop loop, Runnable task) {
+    try {
+      loop.queueInLoop(task);
+    } catch (RejectedExecutionException closed) {
+      // Nothing that the task could act on is left.
+    }
+  }
+
+  /** Does work that blocks. When the loop has closed, that too is done in place. */
+  static <T> CompletableFuture<T> offload(@Nullable EventLoop loop, Callable<T> work) {
+    try {
+      return loop == null ? inPlace(work) : loop.offload(work);
+    } catch (RejectedExecutionException closed) {
+      return inPlace(work);
+    }
+  }
+
+  private static <T> CompletableFuture<T> inPlace(Callable<T> work) {
+    try {
+      return CompletableFuture.completedFuture(work.call());
+    } catch (Exception e) {
+      return CompletableFuture.failedFuture(e);
+    }
+  }
+
+  /** Returns what a stage was failed with, without the wrapper that later stages add. */
+  public static Throwable unwrap(Throwable failure) {
+    Throwable cause = failure.getCause();
+    return failure instanceof CompletionException && cause != null ? cause : failure;
+  }
+}

@@ -1,0 +1,83 @@
+package io.hv.http.routing;
+
+import io.hv.http.Handler;
+import io.hv.http.Reply;
+import io.hv.http.Request;
+import io.hv.http.Response;
+import io.hv.http.body.Loops;
+import io.hv.loop.EventLoop;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A reply that comes later, or has failed. */
+public record Deferred(CompletionStage<? extends Reply> stage) implements Reply {
+
+  /** Calls a handler, and turns a throw or a null into a reply that has failed. */
+  public static Reply attempt(Handler handler, Request request) {
+    try {
+      return requireReply(handler.handle(request));
+    } catch (Throwable e) {
+      return Reply.failed(e);
+    }
+  }
+
+  /** Returns {@code reply}, or a failed one in place of null. */
+  public static Reply requireReply(@Nullable Reply reply) {
+    return reply != null
+        ? reply
+        : Reply.failed(new NullPointerException("a handler gave null: return a Response"));
+  }
+
+  /** Passes on the outcome of a reply, on the caller's loop if it has one. */
+  public static void await(
+      Reply reply, Consumer<Response> onResponse, Consumer<Throwable> onFailure) {
+    if (reply instanceof Deferred deferred) {
+      onThisLoop(
+          deferred.stage, next -> await(requireReply(next), onResponse, onFailure), onFailure);
+    } else {
+      onResponse.accept((Response) reply);
+    }
+  }
+
+  /** Passes on the outcome of a stage, on the caller's loop if it has one. */
+  public static <T> void onThisLoop(
+      CompletionStage<T> stage, Consumer<? super T> onValue, Consumer<Throwable> onFailure) {
+    EventLoop loop = Loops.current();
+    stage.whenComplete(
+        (value, failure) ->
+            Loops.run(
+                loop,
+                failure == null
+                    ? () -> onValue.accept(value)
+                    : () -> onFailure.accept(Loops.unwrap(failure))));
+  }
+
+  @Override
+  public Reply map(Mapper<? super Response> mapper) {
+    return then(mapper, Reply::failed);
+  }
+
+  @Override
+  public Reply recover(Mapper<? super Throwable> mapper) {
+    return then(response -> response, mapper);
+  }
+
+  private Reply then(Mapper<? super Response> onResponse, Mapper<? super Throwable> onFailure) {
+    CompletableFuture<Reply> next = new CompletableFuture<>();
+    await(
+        this,
+        response -> next.complete(response.map(onResponse)),
+        failure -> next.complete(replace(failure, onFailure)));
+    return next.isDone() ? next.resultNow() : new Deferred(next);
+  }
+
+  private static Reply replace(Throwable failure, Mapper<? super Throwable> mapper) {
+    try {
+      return requireReply(mapper.apply(failure));
+    } catch (Throwable e) {
+      return Reply.failed(e);
+    }
+  }
+}

@@ -1,0 +1,385 @@
+package io.hv.http.server;
+
+import io.hv.http.Body;
+import io.hv.http.Exchange;
+import io.hv.http.HttpException;
+import io.hv.http.Reply;
+import io.hv.http.Request;
+import io.hv.http.Response;
+import io.hv.http.body.BytesBody;
+import io.hv.http.body.FileBody;
+import io.hv.http.body.IncomingBody;
+import io.hv.http.body.Loops;
+import io.hv.http.body.OutgoingBody;
+import io.hv.http.codec.BodyDecoder;
+import io.hv.http.codec.Encoder;
+import io.hv.http.codec.Head;
+import io.hv.http.routing.Deferred;
+import io.hv.http.server.Deadline.Wait;
+import io.hv.loop.EventLoop;
+import io.hv.net.ConnectionHandler;
+import java.net.SocketAddress;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One request and its response. The methods of {@link Exchange} work from any thread; the rest
+ * belongs to the loop. The request's body is read alongside, whenever its subscriber wants more.
+ *
+ * <pre>
+ *   HANDLING --reply--> SENDING --body handed over--> SENT --request read--> FINISHED
+ * </pre>
+ */
+final class ServerExchange implements Exchange, OutgoingBody.Owner {
+  private enum State {
+    HANDLING,
+    SENDING,
+    SENT,
+    FINISHED
+  }
+
+  /** Up to here, skipping a body that nobody wants is cheaper than a new connection. */
+  private static final int MAX_SKIPPED_BYTES = 64 * 1024;
+
+  private final ServerConnection connection;
+  private final Head head;
+  private State state = State.HANDLING;
+  private @Nullable IncomingBody incoming;
+  private @Nullable OutgoingBody outgoing;
+  private volatile @Nullable Notices notices;
+  private boolean keepAlive;
+  private boolean owesContinue;
+  private boolean endless;
+  private boolean peerClosed;
+  private boolean stopping;
+
+  ServerExchange(ServerConnection connection, Head head) {
+    this.connection = connection;
+    this.head = head;
+    keepAlive = head.keepsAlive();
+  }
+
+  void start() {
+    Body body = head.bodyLength() == 0 ? BytesBody.EMPTY : openBody();
+    Request request = Request.received(head.method(), head.target(), head.fields(), body, this);
+    Reply reply = Deferred.attempt(connection.worker.handler, request);
+    if (reply instanceof Response response) {
+      respond(response);
+    } else {
+      Deferred.await(reply, this::respondLater, failure -> respondLater(responseFor(failure)));
+    }
+  }
+
+  private Body openBody() {
+    owesContinue = head.expectsContinue();
+    int maxTrailerBytes = connection.worker.limits.maxHeadBytes();
+    BodyDecoder decoder = new BodyDecoder(head.bodyLength(), maxTrailerBytes);
+    incoming = new IncomingBody(loop(), decoder, this::onInterest);
+    return incoming.toBody(head.bodyLength());
+  }
+
+  /** The request body's subscriber has come, asked for more, or left. */
+  private void onInterest() {
+    if (owesContinue && state == State.HANDLING && incoming != null && incoming.isFlowing()) {
+      owesContinue = false;
+      ResponseWriter.writeContinue(connection);
+    }
+    finishIfDone();
+    connection.settle();
+  }
+
+  boolean wantsInput() {
+    return incoming != null && incoming.wantsInput();
+  }
+
+  int readBody(byte[] bytes, int from, int to) {
+    int next = incoming == null ? from : incoming.read(bytes, from, to);
+    if (next > from) {
+      connection.noteProgress();
+    }
+    finishIfDone();
+    return next;
+  }
+
+  Wait waitingFor() {
+    if (wantsInput() || state == State.SENT) {
+      return Wait.BODY;
+    }
+    return state == State.HANDLING ? Wait.REPLY : Wait.NOTHING;
+  }
+
+  private Response responseFor(Throwable failure) {
+    if (failure instanceof HttpException refusal) {
+      return refusal.toResponse();
+    }
+    connection.worker.report(failure);
+    return Response.of(500);
+  }
+
+  private void respondLater(Response response) {
+    try {
+      respond(response);
+      connection.settle();
+    } catch (Throwable e) {
+      // The future that called this would swallow it.
+      connection.worker.report(e);
+      connection.close();
+    }
+  }
+
+  private void respond(Response response) {
+    Body body = response.body();
+    long length = ResponseWriter.length(head, response);
+    if (state != State.HANDLING) {
+      body.discard();
+    } else if (response.status() == 101) {
+      upgrade(response, response.upgradeHandler().orElseThrow());
+    } else if (!ResponseWriter.sendsBody(head, response)) {
+      body.discard();
+      writeHead(response, length);
+      onSent();
+    } else if (body instanceof BytesBody bytes && bytes.isSmall()) {
+      writeHead(response, length);
+      encoder().bytes(bytes.array());
+      onSent();
+    } else if (body instanceof FileBody file && !file.isTaken()) {
+      sendFile(response, file, length);
+    } else {
+      sendStream(response, length);
+    }
+  }
+
+  private void writeHead(Response response, long length) {
+    state = State.SENDING;
+    boolean wish = keepAlive && connection.mayContinue() && willReadRequest();
+    keepAlive = ResponseWriter.writeHead(connection, head, response, length, wish);
+  }
+
+  /** Returns whether the end of the request will be reached, without which no other can follow. */
+  private boolean willReadRequest() {
+    return incoming == null
+        || incoming.isComplete()
+        || incoming.isFlowing()
+        || (!owesContinue && incoming.remainingBytes() <= MAX_SKIPPED_BYTES);
+  }
+
+  private void upgrade(Response response, ConnectionHandler handler) {
+    String protocol = response.header("Upgrade").orElse("");
+    if (head.isHttp10() || !head.fields().hasToken("Upgrade", protocol)) {
+      Response refusal = new HttpException(426, "this needs Upgrade: " + protocol).toResponse();
+      respond(refusal.withHeader("Connection", "Upgrade").withHeader("Upgrade", protocol));
+    } else if (incoming != null && !incoming.isComplete()) {
+      respond(new HttpException(400, "send the upgrade request without a body").toResponse());
+    } else {
+      writeHead(response, 0);
+      connection.upgrade(handler);
+      finish();
+    }
+  }
+
+  private void sendFile(Response response, FileBody file, long length) {
+    writeHead(response, length);
+    encoder().flush();
+    // Waiting for the end keeps a pipeline from holding many files open. A failure has closed the
+    // connection already, and is nearly always a client that has left.
+    file.sendTo(connection.tcp)
+        .whenCompleteAsync(
+            (_, failure) -> {
+              if (failure == null) {
+                onBodySent(null);
+              } else {
+                connection.close();
+              }
+            },
+            loop());
+  }
+
+  private void sendStream(Response response, long length) {
+    OutgoingBody stream = new OutgoingBody(connection.tcp, this, length);
+    // This comes before the head: a stream that reads the request may have to send a 100 first.
+    try {
+      response.body().subscribe(stream);
+    } catch (RuntimeException e) {
+      stream.onError(e);
+    }
+    Throwable failure = stream.earlyFailure();
+    if (failure != null || state != State.HANDLING) {
+      stream.cancel();
+      if (failure != null) {
+        respond(responseFor(failure));
+      }
+      return;
+    }
+    outgoing = stream;
+    endless = response.body().isEndless();
+    writeHead(response, length);
+    stream.start();
+    announce();
+  }
+
+  void onWritable() {
+    if (outgoing != null) {
+      outgoing.run();
+    }
+  }
+
+  @Override
+  public Encoder encoder() {
+    return connection.encoder();
+  }
+
+  @Override
+  public void onBodySent(@Nullable Throwable failure) {
+    if (state != State.SENDING) {
+      return;
+    }
+    if (failure == null) {
+      onSent();
+    } else {
+      if (!(failure instanceof HttpException)) {
+        connection.worker.report(failure);
+      }
+      cutResponse();
+      connection.close();
+    }
+    connection.settle();
+  }
+
+  /** Where a close would pass for the end of the body, a reset has to say that it is not. */
+  private void cutResponse() {
+    if (state == State.SENDING && outgoing != null && outgoing.endsAtClose()) {
+      connection.tcp.abort();
+    }
+  }
+
+  private void onSent() {
+    state = State.SENT;
+    outgoing = null;
+    finishIfDone();
+  }
+
+  private void finishIfDone() {
+    if (state != State.SENT) {
+      return;
+    }
+    // A subscriber that is being given the last bytes is still flowing, and has yet to complete.
+    if (keepAlive && (incoming == null || (incoming.isComplete() && !incoming.isFlowing()))) {
+      connection.next();
+      finish();
+    } else if (incoming != null && keepAlive && willReadRequest()) {
+      incoming.drain();
+    } else if (incoming == null || !incoming.isFlowing()) {
+      finish();
+      connection.close();
+    }
+  }
+
+  private void finish() {
+    state = State.FINISHED;
+    announce();
+  }
+
+  /** Fails the body first, which lets the filters see the refusal if it is being collected. */
+  void refuse(HttpException why) {
+    keepAlive = false;
+    peerClosed = true;
+    if (incoming != null) {
+      incoming.fail(why);
+    }
+    respond(why.toResponse());
+    cutResponse();
+  }
+
+  void onEndOfInput() {
+    peerClosed = true;
+    try {
+      if (incoming != null) {
+        incoming.endOfInput();
+      }
+    } catch (HttpException cutShort) {
+      connection.refuse(cutShort);
+    }
+    announce();
+  }
+
+  void onShutdown() {
+    stopping = true;
+    announce();
+  }
+
+  void onClosed() {
+    boolean finished = state == State.FINISHED;
+    state = State.FINISHED;
+    peerClosed |= !finished;
+    OutgoingBody stream = outgoing;
+    outgoing = null;
+    announce();
+    if (incoming != null && !incoming.isComplete()) {
+      incoming.fail(new HttpException(400, "the connection closed before the body was read"));
+    }
+    if (stream != null) {
+      stream.cancel();
+    }
+  }
+
+  /** Tells the handler and an endless body of what has happened. */
+  private void announce() {
+    Notices asked = notices;
+    if (asked != null) {
+      asked.update(peerClosed, stopping, state == State.FINISHED);
+    }
+    if (endless && outgoing != null && (peerClosed || stopping)) {
+      outgoing.finish();
+    }
+  }
+
+  private synchronized Notices notices() {
+    Notices asked = notices;
+    if (asked == null) {
+      asked = new Notices(loop());
+      notices = asked;
+      Loops.queue(loop(), this::announce);
+    }
+    return asked;
+  }
+
+  @Override
+  public CompletableFuture<Void> peerClosed() {
+    return notices().peerClosed();
+  }
+
+  @Override
+  public CompletableFuture<Void> serverStopping() {
+    return notices().serverStopping();
+  }
+
+  @Override
+  public EventLoop loop() {
+    return connection.worker.loop;
+  }
+
+  @Override
+  public SocketAddress remoteAddress() {
+    return connection.tcp.remoteAddress();
+  }
+
+  @Override
+  public SocketAddress localAddress() {
+    return connection.tcp.localAddress();
+  }
+
+  @Override
+  public boolean isSecure() {
+    return connection.tcp.isSecure();
+  }
+
+  @Override
+  public String protocol() {
+    return head.isHttp10() ? "HTTP/1.0" : "HTTP/1.1";
+  }
+
+  @Override
+  public int maxBodyBytes() {
+    return connection.worker.limits.maxBodyBytes();
+  }
+}

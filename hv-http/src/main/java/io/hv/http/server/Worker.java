@@ -1,0 +1,32 @@
+package io.hv.http.server;
+
+import io.hv.http.Handler;
+import io.hv.http.body.Loops;
+import io.hv.http.codec.Encoder;
+import io.hv.loop.EventLoop;
+
+/** What the connections of one server on one loop share. It belongs to that loop. */
+final class Worker {
+  final EventLoop loop;
+  final Handler handler;
+  final Limits limits;
+  final Encoder encoder = new Encoder();
+  final DateField date;
+
+  Worker(EventLoop loop, Handler handler, Limits limits) {
+    this.loop = loop;
+    this.handler = handler;
+    this.limits = limits;
+    this.date = new DateField(loop);
+  }
+
+  /** Passes a failure to the loop's error handler, which hears of whatever a task throws. */
+  void report(Throwable failure) {
+    Loops.queue(loop, () -> Worker.<RuntimeException>rethrow(failure));
+  }
+
+  @SuppressWarnings("unchecked") // The error handler is to get the failure itself, not a wrapper.
+  private static <T extends Throwable> void rethrow(Throwable failure) throws T {
+    throw (T) failure;
+  }
+}

@@ -1,0 +1,112 @@
+package io.hv.http;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class MessageTest {
+  private static final String FORM = "application/x-www-form-urlencoded";
+
+  @Test
+  void queriesAndPathsAreDecodedAsBrowsersWriteThem() {
+    assertThat(Request.get("/?p={a}").query("p")).contains("{a}");
+    assertThat(Request.get("/?q=100%").query("q")).contains("100%");
+    assertThat(Request.get("/?q=%zz%41").query("q")).contains("%zzA");
+    assertThat(Request.get("/a+b%20c").path()).isEqualTo("/a+b c");
+    assertThat(Request.get("/?a+b=c%20d%2B").query("a b")).contains("c d+");
+    assertThat(Request.get("/中?é=文").query("é")).contains("文");
+    assertThat(Request.get("/中 a#top").target()).isEqualTo("/%E4%B8%AD%20a");
+    assertThat(Request.get("/").query("")).isEmpty();
+    assertThat(Request.get("/?a=1&&flag&a=2=3&").queryParams())
+        .hasSize(2)
+        .containsEntry("a", List.of("1", "2=3"))
+        .containsEntry("flag", List.of(""));
+  }
+
+  @Test
+  void urlGivesItsAuthorityInPlaceOfHost() {
+    Request request = Request.get("HTTP://api:81?a=/b").withHeader("Host", "other");
+
+    assertThat(request.authority()).contains("api:81");
+    assertThat(request.path()).isEqualTo("/");
+    assertThat(request.rawQuery()).contains("a=/b");
+    assertThat(request.withTarget("/x").authority()).contains("other");
+    assertThatIllegalArgumentException().isThrownBy(() -> Request.get("api/hello"));
+  }
+
+  @Test
+  void formIsReadOnlyFromAFormBody() {
+    Body body = Body.of("name=Zo%C3%AB+M&tag=a&tag=b");
+
+    assertThat(Request.post("/", FORM + " ; charset=UTF-8", body).form("name")).contains("Zoë M");
+    assertThat(Request.post("/", FORM, body).formParams().get("tag")).containsExactly("a", "b");
+    assertThatThrownBy(() -> Request.post("/", "application/json", body).form("name"))
+        .isInstanceOfSatisfying(HttpException.class, e -> assertThat(e.status()).isEqualTo(415));
+    assertThatThrownBy(() -> Request.post("/", FORM, Body.of("a&".repeat(10_001))).formParams())
+        .hasMessageContaining("10000 fields");
+  }
+
+  @Test
+  void cookiesAreFoundInAnyCookieHeader() {
+    Request request =
+        Request.get("/").withHeaders(Headers.of("Cookie", "x; a=1;b = \"2=\"", "cookie", "c="));
+
+    assertThat(List.of("a", "b", "c", "A", "x"))
+        .map(name -> request.cookie(name).orElse("none"))
+        .containsExactly("1", "2=", "", "none", "none");
+  }
+
+  @Test
+  void cookiesStartSafeAndAddUp() {
+    Response response =
+        Response.of(204)
+            .withCookie(Cookie.of("id", "7").secure(true).maxAge(Duration.ofHours(1)))
+            .withCookie(Cookie.expired("old").httpOnly(false).path("/a"));
+
+    assertThat(response.headers().all("set-cookie"))
+        .containsExactly(
+            "id=7; Path=/; HttpOnly; SameSite=Lax; Secure; Max-Age=3600",
+            "old=; Path=/a; SameSite=Lax; Max-Age=0");
+  }
+
+  @Test
+  void lineBreaksAreRefusedWhereTheyAreSet() {
+    for (String bad : List.of("a\r\nb: c", "a\n", "a\r", "a\0")) {
+      for (Runnable set :
+          List.<Runnable>of(
+              () -> Response.of(200).withHeader("X", bad),
+              () -> Response.of(200).withHeader(bad, "x"),
+              () -> Response.bytes(bad, new byte[0]),
+              () -> Response.redirect("/" + bad),
+              () -> Request.get("/" + bad),
+              () -> Cookie.of("x", bad),
+              () -> Cookie.of("x", "y").path(bad))) {
+        assertThatIllegalArgumentException().isThrownBy(set::run).withMessageContaining("\\x0");
+      }
+    }
+  }
+
+  @Test
+  void redirectEncodesWhatAHeaderCannotHold() {
+    Response response = Response.redirect("/é b?c=%20#d");
+
+    assertThat(response.status()).isEqualTo(302);
+    assertThat(response.header("location")).contains("/%C3%A9%20b?c=%20#d");
+  }
+
+  @Test
+  void headersMatchInAnyCaseAndKeepTheirOrder() {
+    Headers headers = Headers.of("Vary", "a, B", "X", "é", "vary", ",c");
+
+    assertThat(headers.tokens("VARY")).containsExactly("a", "B", "c");
+    assertThat(headers.hasToken("Vary", "b")).isTrue();
+    assertThat(headers.hasToken("Vary", "é")).isFalse();
+    assertThat(headers.get("x")).contains("é");
+    assertThat(headers.get("Var")).isEmpty();
+    assertThat(headers.with("VARY", "d")).isEqualTo(Headers.of("X", "é", "VARY", "d"));
+  }
+}
