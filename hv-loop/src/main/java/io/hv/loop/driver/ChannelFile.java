@@ -4,13 +4,14 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.channels.WritableByteChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Instant;
 
-/** A file opened through the JDK, for the drivers that have no descriptors of their own. */
+/** A file opened through the JDK, which survives use by a thread whose interrupt flag is set. */
 public record ChannelFile(FileChannel channel, long size, Instant lastModified)
     implements FileHandle {
 
@@ -21,7 +22,7 @@ public record ChannelFile(FileChannel channel, long size, Instant lastModified)
       throw new FileSystemException(path.toString(), null, "not a regular file");
     }
     FileChannel channel = FileChannel.open(path);
-    try {
+    try (var _ = InterruptFlag.setAside()) {
       return new ChannelFile(channel, channel.size(), attributes.lastModifiedTime().toInstant());
     } catch (IOException e) {
       channel.close();
@@ -31,7 +32,17 @@ public record ChannelFile(FileChannel channel, long size, Instant lastModified)
 
   @Override
   public int read(ByteBuffer into, long position) throws IOException {
-    return channel.read(into, position);
+    try (var _ = InterruptFlag.setAside()) {
+      return channel.read(into, position);
+    }
+  }
+
+  /** Keeps the contract of {@link Socket#sendFile}. */
+  public long transferTo(WritableByteChannel target, long position, long count) throws IOException {
+    try (var _ = InterruptFlag.setAside()) {
+      long sent = channel.transferTo(position, count, target);
+      return sent == 0 && count > 0 && position >= channel.size() ? -1 : sent;
+    }
   }
 
   @Override

@@ -1,12 +1,12 @@
 package io.hv.loop.epoll;
 
+import io.hv.loop.driver.ChannelFile;
 import io.hv.loop.driver.DatagramSocket;
 import io.hv.loop.driver.Driver;
 import io.hv.loop.driver.FileHandle;
 import io.hv.loop.driver.Listener;
 import io.hv.loop.driver.Socket;
 import io.hv.loop.host.HostDriver;
-import io.hv.loop.host.JdkFile;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.net.InetSocketAddress;
@@ -99,7 +99,7 @@ public final class EpollDriver extends HostDriver {
 
   @Override
   public FileHandle openFile(Path path) throws IOException {
-    return NativeFile.canName(path) ? NativeFile.open(path) : JdkFile.open(path);
+    return NativeFile.canName(path) ? NativeFile.open(path) : ChannelFile.open(path);
   }
 
   @Override

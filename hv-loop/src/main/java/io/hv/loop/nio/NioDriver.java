@@ -1,13 +1,13 @@
 package io.hv.loop.nio;
 
+import io.hv.loop.driver.ChannelFile;
 import io.hv.loop.driver.DatagramSocket;
 import io.hv.loop.driver.Driver;
 import io.hv.loop.driver.FileHandle;
+import io.hv.loop.driver.InterruptFlag;
 import io.hv.loop.driver.Listener;
 import io.hv.loop.driver.Socket;
 import io.hv.loop.host.HostDriver;
-import io.hv.loop.host.InterruptFlag;
-import io.hv.loop.host.JdkFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
@@ -87,7 +87,7 @@ public final class NioDriver extends HostDriver {
 
   @Override
   public FileHandle openFile(Path path) throws IOException {
-    return JdkFile.open(path);
+    return ChannelFile.open(path);
   }
 
   @Override

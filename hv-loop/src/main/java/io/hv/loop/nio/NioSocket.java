@@ -1,8 +1,8 @@
 package io.hv.loop.nio;
 
+import io.hv.loop.driver.ChannelFile;
 import io.hv.loop.driver.FileHandle;
 import io.hv.loop.driver.Socket;
-import io.hv.loop.host.JdkFile;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
@@ -66,7 +66,7 @@ final class NioSocket extends NioChannel<SocketChannel> implements Socket {
 
   @Override
   public long sendFile(FileHandle file, long position, long count) throws IOException {
-    return ((JdkFile) file).transferTo(channel, position, count);
+    return ((ChannelFile) file).transferTo(channel, position, count);
   }
 
   @Override

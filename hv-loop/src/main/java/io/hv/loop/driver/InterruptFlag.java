@@ -1,4 +1,4 @@
-package io.hv.loop.host;
+package io.hv.loop.driver;
 
 /**
  * Clears the thread's interrupt flag for the length of a {@code try} block. While it is set, a
