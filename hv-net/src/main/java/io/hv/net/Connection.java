@@ -128,6 +128,8 @@ final class Connection extends ConnectionFront implements Channel.Callback, Loop
 
   private void deliver() {
     redeliver = false;
+    int unreadBefore = inbox.size();
+    long queuedBefore = outbox.queued();
     try {
       if (inputFraming == null) {
         if (state == State.OPEN) {
@@ -142,7 +144,9 @@ final class Connection extends ConnectionFront implements Channel.Callback, Loop
       handlerThrew(error);
     }
     inbox.park();
-    redeliver = (redeliver || !mayDeliver()) && inbox.size() > 0;
+    // A handler that answers without reading must not be made to answer again and again.
+    boolean onlyAnswered = inbox.size() == unreadBefore && outbox.queued() > queuedBefore;
+    redeliver = (redeliver || (!mayDeliver() && !onlyAnswered)) && inbox.size() > 0;
     if (inbox.size() > settings.inputLimit() && mayDeliver()) {
       close(new ProtocolException("more than " + settings.inputLimit() + " bytes lie unread"));
     }

@@ -64,6 +64,11 @@ final class Outbox {
     ON_THE_WAY.getAndAdd(this, weight);
   }
 
+  /** Returns the weight that has reached the loop. */
+  long queued() {
+    return queued;
+  }
+
   boolean isEmpty() {
     return head == null;
   }
