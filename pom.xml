@@ -299,5 +299,12 @@
         </plugins>
       </build>
     </profile>
+    <profile>
+      <!-- The jcstress tests: mvn verify -Pstress -pl hv-stress -am -DskipTests -->
+      <id>stress</id>
+      <modules>
+        <module>hv-stress</module>
+      </modules>
+    </profile>
   </profiles>
 </project>
