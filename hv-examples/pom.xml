@@ -92,10 +92,41 @@
                 <argument>--module-path</argument>
                 <modulepath/>
                 <argument>--add-modules=io.hv.examples,org.apache.logging.log4j.core,org.apache.logging.log4j.slf4j2.impl</argument>
-                <argument>--generate-cds-archive</argument>
+                <argument>--add-options=--enable-native-access=io.hv.loop</argument>
                 <argument>--no-header-files</argument>
                 <argument>--no-man-pages</argument>
                 <argument>--output=${image}</argument>
+              </arguments>
+            </configuration>
+          </execution>
+          <execution>
+            <id>list-classes</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${image}/bin/java</executable>
+              <arguments>
+                <argument>-XX:DumpLoadedClassList=${image}/lib/classlist</argument>
+                <argument>-Dhv.log=off</argument>
+                <argument>--module=io.hv.examples/io.hv.examples.Rehearsal</argument>
+              </arguments>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- Turns lib/classlist into the image's default archive, which needs no flag to use. -->
+            <id>archive-classes</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${image}/bin/java</executable>
+              <arguments>
+                <argument>-Xshare:dump</argument>
+                <argument>-Xlog:cds=error</argument>
+                <argument>--module=io.hv.examples/io.hv.examples.Hv</argument>
               </arguments>
             </configuration>
           </execution>

@@ -4,9 +4,8 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module io.hv.examples {
   requires info.picocli;
-  requires io.hv.time;
+  requires io.hv.http;
   requires org.slf4j;
-  requires static org.jspecify;
 
   opens io.hv.examples to
       info.picocli;

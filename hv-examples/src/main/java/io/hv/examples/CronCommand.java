@@ -39,9 +39,7 @@ final class CronCommand implements Runnable {
       throw new IllegalArgumentException(
           "put the expression in quotes, or the shell takes each * for a list of files");
     }
-    if (count < 1 || count > 10_000) {
-      throw new IllegalArgumentException("--count " + count + " is not in 1-10000");
-    }
+    Hv.checkRange("--count", count, 1, 10_000);
     Cron cron = Cron.parse(words.getFirst(), zone);
     DateTimeFormatter format =
         DateTimeFormatter.ofPattern("EEE uuuu-MM-dd HH:mm:ss xxx", Locale.ROOT).withZone(zone);

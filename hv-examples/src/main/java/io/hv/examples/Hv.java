@@ -16,7 +16,7 @@ import picocli.CommandLine.ScopeType;
     name = "hv",
     description = "Runs hv's examples.",
     synopsisSubcommandLabel = "COMMAND",
-    subcommands = {CronCommand.class},
+    subcommands = {WebServer.class, CronCommand.class},
     footer = {
       "",
       "'./hv bench [NAME]' races hv against its peers.",
@@ -37,11 +37,17 @@ public final class Hv {
     System.exit(commandLine().execute(args.length == 0 ? new String[] {"--help"} : args));
   }
 
-  private static CommandLine commandLine() {
+  static CommandLine commandLine() {
     return new CommandLine(new Hv())
         .setExpandAtFiles(false) // @daily is a cron macro, not a file of arguments.
         .setParameterExceptionHandler((mistake, _) -> refuse(mistake))
         .setExecutionExceptionHandler(Hv::fail);
+  }
+
+  static void checkRange(String option, int value, int min, int max) {
+    if (value < min || value > max) {
+      throw new IllegalArgumentException(option + " " + value + " is not in " + min + "-" + max);
+    }
   }
 
   private static int refuse(ParameterException mistake) {

@@ -31,14 +31,14 @@ final class Child implements AutoCloseable {
 
   /** Runs the hv command in the image that this build has made. */
   static Child hv(String... arguments) throws IOException {
-    return hv(List.of(), arguments);
+    return hv(List.of(), List.of(arguments));
   }
 
-  static Child hv(List<String> jvmOptions, String... arguments) throws IOException {
+  static Child hv(List<String> jvmOptions, List<String> arguments) throws IOException {
     List<String> command = new ArrayList<>(List.of("target/hv/bin/java"));
     command.addAll(jvmOptions);
     command.addAll(List.of("-m", "io.hv.examples/io.hv.examples.Hv"));
-    command.addAll(List.of(arguments));
+    command.addAll(arguments);
     return new Child(new ProcessBuilder(command));
   }
 

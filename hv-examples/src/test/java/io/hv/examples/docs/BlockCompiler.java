@@ -43,7 +43,7 @@ final class BlockCompiler {
 
   private List<String> compile(List<Block> blocks) throws IOException {
     List<Source> sources = new ArrayList<>();
-    sources.add(new Source("Given", GIVEN, "class Given {", "}"));
+    sources.add(new Source("Given", GIVEN, Given.IMPORTS + "class Given {", "}"));
     for (Block block : blocks) {
       String name = "Block" + sources.size();
       boolean whole = WHOLE_FILE.matcher(block.code()).lookingAt();

@@ -1,0 +1,124 @@
+package io.hv.examples;
+
+import io.hv.http.HttpServer;
+import io.hv.http.Reply;
+import io.hv.http.Request;
+import io.hv.http.Response;
+import io.hv.http.Router;
+import io.hv.loop.EventLoop;
+import io.hv.loop.EventLoopGroup;
+import io.hv.time.TimeStamp;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+/**
+ * A web server with three timers: the place to start reading.
+ *
+ * <p>An event loop is one thread that sleeps until a socket is ready or a timer is due, runs the
+ * callback, and sleeps again. Thousands of connections share it, so there is one rule: a callback
+ * never blocks. To wait, it sets a timer and returns.
+ */
+@Command(name = "webserver", description = "Serves a few pages, and logs three kinds of timer.")
+final class WebServer implements Runnable {
+  private static final Logger log = LoggerFactory.getLogger(WebServer.class);
+
+  /** No longer than a stopping server waits, so that every delayed reply is sent. */
+  private static final long MAX_DELAY_MILLIS = StopSignal.GRACE.toMillis();
+
+  @Mixin ServerOptions options = new ServerOptions(1234);
+
+  /** One loop's timer writes this and every loop's handlers read it, so it is volatile. */
+  private volatile boolean saleIsOpen;
+
+  // 1. Start the loops, and listen. The server deals its connections round the loops, and each
+  //    stays on its own for life. The main thread has nothing left to do but wait for Ctrl-C.
+  @Override
+  public void run() {
+    try (StopSignal stop = StopSignal.install();
+        EventLoopGroup loops = options.startLoops();
+        HttpServer server =
+            HttpServer.on(loops).routes(routes()).listen(options.host, options.port)) {
+      String url = "http://" + options.address(server.port());
+      log.info("listening on {}/ (event loops: {})", url, options.threads);
+      startTimers(loops.next(), url);
+      stop.awaitThen(server::shutdown);
+    }
+  }
+
+  // 2. A route maps a request to a reply. Any other path gets a 404.
+  Router routes() {
+    return new Router()
+        .get("/", _ -> Response.html(HOME_PAGE))
+        .get("/hello", _ -> Response.text("Hello from hv!\n"))
+        .get("/plaintext", _ -> Response.text("Hello, World!"))
+        .get("/sale", _ -> Response.text(saleIsOpen ? "The sale is open!\n" : "Not open yet.\n"))
+        .post("/echo", request -> Response.bytes("application/octet-stream", request.bytes()))
+        .get("/delay", WebServer::delay);
+  }
+
+  // 3. Timers can be set from any thread, and run on their loop's. Each call returns a Timer, to
+  //    cancel or reset; these three simply end with the loop.
+  private void startTimers(EventLoop loop, String url) {
+    // runAt takes a time on the wall clock, and follows that clock if someone sets it.
+    TimeStamp opening = loop.now().plusSeconds(5);
+    log.info("the flash sale opens at {} UTC", opening);
+    loop.runAt(
+        opening,
+        () -> {
+          saleIsOpen = true;
+          log.info("runAt: the flash sale is open, see {}/sale", url);
+        });
+
+    // runAfter takes a delay, and runs once.
+    loop.runAfter(Duration.ofSeconds(1), () -> log.info("runAfter: try curl {}/hello", url));
+
+    // runEvery repeats without drifting: watch the fraction of a second in each heartbeat.
+    loop.runEvery(
+        Duration.ofSeconds(3), () -> log.info("runEvery: heartbeat at {} UTC", loop.now()));
+  }
+
+  // 4. A reply can come later. Thread.sleep here would stall every connection on this loop, so the
+  //    handler returns a future at once, and a timer on the same loop completes it.
+  private static Reply delay(Request request) {
+    String text = request.query("ms").orElse("250").strip();
+    long millis = text.matches("\\d{1,9}") ? Long.parseLong(text) : -1;
+    if (millis < 0 || millis > MAX_DELAY_MILLIS) {
+      return Response.text("ms must be a whole number from 0 to " + MAX_DELAY_MILLIS + "\n")
+          .withStatus(400);
+    }
+    EventLoop loop = request.loop();
+    CompletableFuture<Response> reply = loop.newFuture();
+    loop.runAfter(
+        Duration.ofMillis(millis),
+        () -> reply.complete(Response.text("Waited " + millis + " ms.\n")));
+    return Reply.later(reply);
+  }
+
+  private static final String HOME_PAGE =
+      """
+      <!doctype html>
+      <html lang="en">
+      <meta charset="utf-8">
+      <meta name="viewport" content="width=device-width, initial-scale=1">
+      <title>hv webserver</title>
+      <link rel="icon" href="data:,">
+      <style>
+        :root { color-scheme: light dark }
+        body { font: 1.1rem/1.6 system-ui, sans-serif; max-width: 40rem; margin: 3rem auto; padding: 0 1rem }
+      </style>
+      <h1>hv is running</h1>
+      <p>An event loop served this page. Its timers are writing to your terminal.</p>
+      <ul>
+        <li><a href="/hello">/hello</a> is a line of text.
+        <li><a href="/sale">/sale</a> opens five seconds after the start, by <code>runAt</code>.
+        <li><a href="/delay?ms=250">/delay?ms=250</a> answers later, from <code>runAfter</code>.
+        <li><a href="/plaintext">/plaintext</a> is the one to load with <code>wrk</code>.
+        <li><code>POST /echo</code> returns the body that you send.
+      </ul>
+      </html>
+      """;
+}
