@@ -5,6 +5,7 @@ import io.hv.bench.harness.Race;
 import io.hv.bench.harness.Report;
 import io.hv.bench.harness.Row;
 import io.hv.bench.harness.Table;
+import io.hv.bench.http.HttpTable;
 import io.hv.bench.tcp.TcpTable;
 import io.hv.bench.timers.TimerTable;
 import java.time.Duration;
@@ -20,7 +21,8 @@ import picocli.CommandLine.Parameters;
 /** The {@code hv bench} command. Tables go to standard output, progress to standard error. */
 @Command(name = "hv bench", description = "Races hv against its peers and prints Markdown tables.")
 public final class Bench implements Callable<Integer> {
-  static final List<Table> TABLES = List.of(TimerTable.table(), TcpTable.table());
+  static final List<Table> TABLES =
+      List.of(TimerTable.table(), HttpTable.table(), TcpTable.table());
 
   @Parameters(
       paramLabel = "NAME",

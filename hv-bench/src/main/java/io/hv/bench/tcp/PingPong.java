@@ -9,8 +9,9 @@ import java.util.function.Supplier;
 import javax.net.SocketFactory;
 
 /**
- * Yields the server's CPU time and the elapsed time in microseconds, and the bytes that the server
- * allocates, for each of the {@code parts} of a message. Connecting and closing are left out.
+ * Yields the server's CPU time and the elapsed time in microseconds, and the whole bytes that the
+ * server allocates, for each of the {@code parts} of a message. Connecting and closing are left
+ * out.
  */
 record PingPong(
     Callable<SocketFactory> sockets, int connections, Supplier<byte[]> message, int parts)
@@ -31,7 +32,9 @@ record PingPong(
     double count = (double) clients.pingPong(length) * parts;
     double elapsed = (System.nanoTime() - start) / 1e3;
     return new double[] {
-      (server.cpuMicros() - cpu) / count, elapsed / count, (server.allocated() - allocated) / count
+      (server.cpuMicros() - cpu) / count,
+      elapsed / count,
+      Math.rint((server.allocated() - allocated) / count)
     };
   }
 }

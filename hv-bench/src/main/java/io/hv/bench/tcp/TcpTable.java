@@ -36,8 +36,7 @@ public final class TcpTable {
 
   /** The table; nothing is started yet. */
   public static Table table() {
-    // Allocation is an average, with room for what a JVM's own threads allocate meanwhile.
-    Target none = atMost(1);
+    Target none = atMost(0);
     List<Row> echoes = new ArrayList<>();
     for (Size size : List.of(TINY, SMALL, LARGE)) {
       for (int connections : List.of(1, 100, 1_000)) {
@@ -92,13 +91,14 @@ public final class TcpTable {
   }
 
   private static Row row(
-      String name, String work, PingPong load, Target cpu, Target... allocation) {
+      String name, String work, PingPong load, Target speed, Target... allocation) {
     return new Row(
         name,
         work,
         load,
-        new Figure("us CPU", cpu),
-        new Figure("us elapsed"),
+        new Figure("us CPU", speed),
+        // With one connection nothing saturates, and elapsed time is the round trip.
+        load.connections() == 1 ? new Figure("us elapsed", speed) : new Figure("us elapsed"),
         new Figure("B allocated", allocation));
   }
 

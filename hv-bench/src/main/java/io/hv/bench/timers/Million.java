@@ -20,7 +20,7 @@ final class Million {
 
   private final Timers<?> timers;
   private final long loopThread;
-  // The time allowed for adding. It doubles, and the round starts again, if that was too little.
+  // The time allowed for adding. It grows, and the round starts again, if that was too little.
   private long leadNanos = Duration.ofMillis(500).toNanos();
 
   Million(Timers<?> timers) {
@@ -54,7 +54,7 @@ final class Million {
       if (inTime.join()) {
         return new double[] {(double) (end - last) / COUNT};
       }
-      leadNanos *= 2;
+      leadNanos += leadNanos / 2;
     }
   }
 
@@ -86,7 +86,7 @@ final class Million {
       if (inTime) {
         return new double[] {longest / 1e6};
       }
-      leadNanos *= 2;
+      leadNanos += leadNanos / 2;
     }
   }
 
