@@ -196,7 +196,7 @@ final class Connection extends ConnectionFront implements Channel.Callback, Loop
     }
     try {
       flush();
-      if (!outputEnded && isOutputComplete()) {
+      if (!outputEnded && isOutputComplete() && takeLeave()) {
         outputEnded = true;
         socket.shutdownOutput();
       }
@@ -226,7 +226,7 @@ final class Connection extends ConnectionFront implements Channel.Callback, Loop
 
   private void watch() {
     boolean mayDeliver = mayDeliver();
-    boolean queued = !outbox.isEmpty();
+    boolean queued = !outbox.isEmpty() || (!outputEnded && isOutputComplete());
     socket.interest(
         !inputEnded && (mayDeliver || state != State.OPEN), queued || owesWritability());
     if (mayDeliver != delivering || queued != backlog) {

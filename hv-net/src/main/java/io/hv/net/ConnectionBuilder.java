@@ -23,6 +23,7 @@ public abstract sealed class ConnectionBuilder<B extends ConnectionBuilder<B>>
   private final Map<SocketOption<?>, Object> options = new HashMap<>();
   private @Nullable Supplier<? extends ConnectionHandler> handlers;
   private @Nullable Framing framing;
+  private @Nullable Tls tls;
   private int highWaterMark = 1 << 20;
   private int outputLimit = 64 << 20;
   private int inputLimit = 64 << 20;
@@ -54,6 +55,18 @@ public abstract sealed class ConnectionBuilder<B extends ConnectionBuilder<B>>
   /** Makes {@code onMessage} bring whole frames, and {@code sendFrame} send them. */
   public B framing(Framing framing) {
     this.framing = Objects.requireNonNull(framing, "framing");
+    return self();
+  }
+
+  /**
+   * Runs each connection over TLS. The handler hears of it only once the handshake has succeeded.
+   *
+   * @throws IllegalArgumentException if a server is given a client's {@code Tls}, or the reverse
+   */
+  public B tls(Tls tls) {
+    boolean client = this instanceof TcpClient.Builder;
+    tls.requireSide(client, client ? "a client" : "a server");
+    this.tls = tls;
     return self();
   }
 
@@ -134,6 +147,7 @@ public abstract sealed class ConnectionBuilder<B extends ConnectionBuilder<B>>
     return new Settings(
         chosen,
         framing,
+        tls,
         Map.copyOf(options),
         Math.min(highWaterMark, outputLimit - 1),
         outputLimit,

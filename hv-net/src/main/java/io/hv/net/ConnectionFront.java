@@ -19,8 +19,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import javax.net.ssl.SSLEngine;
+import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -254,6 +257,11 @@ abstract sealed class ConnectionFront implements TcpConnection permits Connectio
     home.core.tryInLoop(() -> fail(why));
   }
 
+  /** Says what must come before the end of the output, and returns false if that has to wait. */
+  boolean takeLeave() throws IOException {
+    return !(socket instanceof SecureSocket secure) || secure.sendCloseNotify();
+  }
+
   boolean isOutputComplete() {
     return !acceptsOutput && !aborted && outbox.weight() == 0;
   }
@@ -275,7 +283,21 @@ abstract sealed class ConnectionFront implements TcpConnection permits Connectio
 
   @Override
   public boolean isSecure() {
-    return false;
+    return socket instanceof SecureSocket;
+  }
+
+  @Override
+  public Optional<SSLSession> tlsSession() {
+    return engine().map(SSLEngine::getSession);
+  }
+
+  @Override
+  public Optional<String> applicationProtocol() {
+    return engine().map(SSLEngine::getApplicationProtocol).filter(name -> !name.isEmpty());
+  }
+
+  private Optional<SSLEngine> engine() {
+    return socket instanceof SecureSocket secure ? Optional.of(secure.engine) : Optional.empty();
   }
 
   @Override

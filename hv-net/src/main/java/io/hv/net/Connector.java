@@ -13,11 +13,13 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.function.Consumer;
+import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One attempt to connect: it looks the name up off the loop, then tries each address in turn. It
- * belongs to the loop, and ends with one of its two callbacks unless it is cancelled.
+ * One attempt to connect: it looks the name up off the loop, tries each address in turn, and shakes
+ * hands if there is TLS. It belongs to the loop, and ends with one of its two callbacks unless it
+ * is cancelled.
  */
 final class Connector {
   private final EventLoop loop;
@@ -30,6 +32,7 @@ final class Connector {
   private final long startNanos;
   private @Nullable Socket socket;
   private @Nullable Timer timer;
+  private @Nullable Handshake handshake;
   private boolean over;
 
   Connector(
@@ -113,12 +116,32 @@ final class Connector {
     }
     socket = null;
     cancel();
-    onConnected.accept(connected);
+    // Whoever watches it next starts with no interest.
+    connected.interest(false, false);
+    Tls tls = settings.tls();
+    if (tls == null) {
+      onConnected.accept(connected);
+    } else {
+      Wire wire = new Wire(LoopSockets.of(loop), connected);
+      handshake = new Handshake(this, wire, tls, target, onConnected, this::refused);
+      handshake.start();
+    }
+  }
+
+  private void refused(IOException cause) {
+    if (handshake != null) {
+      onFailed.accept(describe(cause));
+    }
   }
 
   void cancel() {
     over = true;
     dropAttempt();
+    Handshake abandoned = handshake;
+    handshake = null;
+    if (abandoned != null) {
+      abandoned.cut("the attempt was given up");
+    }
   }
 
   private void dropAttempt() {
@@ -137,6 +160,7 @@ final class Connector {
         switch (cause) {
           case UnknownHostException _ -> new UnknownHostException(message);
           case SocketTimeoutException _ -> new SocketTimeoutException(message);
+          case SSLHandshakeException _ -> new SSLHandshakeException(message);
           default -> new ConnectException(message);
         };
     described.initCause(cause);

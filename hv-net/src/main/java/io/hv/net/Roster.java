@@ -3,10 +3,14 @@ package io.hv.net;
 import io.hv.loop.EventLoop;
 import io.hv.loop.driver.Socket;
 import io.hv.timer.Timer;
+import java.io.IOException;
+import java.net.SocketAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import org.slf4j.LoggerFactory;
 
 /** Opens and counts the connections of one server or client, and sees them out. Any thread. */
 final class Roster implements Connection.Owner {
@@ -36,10 +40,27 @@ final class Roster implements Connection.Owner {
   /** Counts a socket at once, and opens it on its loop. */
   void admit(EventLoop loop, Socket socket) {
     count.incrementAndGet();
-    if (!loop.core().tryInLoop(() -> openOrReport(loop, socket))) {
+    if (!loop.core().tryInLoop(() -> secure(loop, socket))) {
       socket.close();
       countOut();
     }
+  }
+
+  private void secure(EventLoop loop, Socket socket) {
+    Tls tls = settings.tls();
+    if (tls == null) {
+      openOrReport(loop, socket);
+      return;
+    }
+    SocketAddress peer = socket.remoteAddress();
+    Consumer<IOException> refused =
+        cause -> {
+          // Anybody can cause this as often as they like, so it is no warning.
+          LoggerFactory.getLogger(TcpServer.class).debug("{}: {}", Text.of(peer), Text.of(cause));
+          countOut();
+        };
+    Wire wire = new Wire(LoopSockets.of(loop), socket);
+    new Handshake(this, wire, tls, peer, secured -> openOrReport(loop, secured), refused).start();
   }
 
   private void openOrReport(EventLoop loop, Socket socket) {
@@ -94,6 +115,11 @@ final class Roster implements Connection.Owner {
   }
 
   private void dismissOn(LoopSockets home, Duration grace, String why) {
+    for (LoopSockets.Member member : List.copyOf(home.members)) {
+      if (member instanceof Handshake handshake && handshake.belongsTo(this)) {
+        handshake.cut(why);
+      }
+    }
     home.connectionsOf(this).forEach(Connection::shutDown);
     Timer deadline =
         home.loop.runAfter(grace, () -> home.connectionsOf(this).forEach(left -> left.cut(why)));

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 record Settings(
     Supplier<? extends ConnectionHandler> handlers,
     @Nullable Framing framing,
+    @Nullable Tls tls,
     Map<SocketOption<?>, Object> options,
     int highWaterMark,
     int outputLimit,

@@ -8,7 +8,9 @@ import java.net.SocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import javax.net.ssl.SSLSession;
 
 /**
  * A byte stream to one peer, over TCP or a Unix domain socket. Its timers end when it closes.
@@ -132,4 +134,10 @@ public sealed interface TcpConnection extends Scheduler permits ConnectionFront 
 
   /** Returns whether it runs over TLS. */
   boolean isSecure();
+
+  /** Returns the TLS session, with its version, its cipher and the peer's certificates. */
+  Optional<SSLSession> tlsSession();
+
+  /** Returns the protocol that both sides chose through {@link Tls#alpn}. */
+  Optional<String> applicationProtocol();
 }
