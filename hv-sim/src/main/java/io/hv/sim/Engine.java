@@ -92,6 +92,10 @@ final class Engine {
     long limit = deadline != Timeline.NEVER ? deadline : timeline.in(LONGEST_WAIT);
     do {
       failures.rethrow();
+      // This is how a test framework's time limit ends a run that is far too long.
+      if (Thread.interrupted()) {
+        throw failures.error("the simulation's thread was interrupted");
+      }
       if (done.getAsBoolean()) {
         return;
       }

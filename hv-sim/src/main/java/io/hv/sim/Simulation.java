@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Those calls rethrow what a callback threw, with the seed and the simulated time attached as a
  * suppressed exception. A checked exception comes as the cause of an {@link AssertionError}. They
  * also throw an {@code AssertionError} if a loop stays busy while no time passes, or if offloaded
- * work blocks for five real seconds on anything but hv.
+ * work blocks for five real seconds on anything but hv, or if the thread is interrupted.
  */
 public final class Simulation implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofSeconds(5);

@@ -228,6 +228,14 @@ class SimulationTest {
   }
 
   @Test
+  void anInterruptEndsARun() {
+    loop.runAfter(ofSeconds(1), Thread.currentThread()::interrupt);
+
+    assertThatThrownBy(() -> sim.runFor(ofDays(1)))
+        .hasMessageContaining("interrupted (seed 42, simulated time PT1S)");
+  }
+
+  @Test
   void aCallbackCannotRunTheSimulation() {
     loop.execute(() -> sim.runFor(ofSeconds(1)));
 
