@@ -20,7 +20,7 @@ public final class Encoder {
   }
 
   private static final int SCRATCH_BYTES = 32 * 1024;
-  private static final int MAX_NUMBER_LINE_BYTES = 21;
+  private static final int MAX_DIGITS = 19;
   private static final byte[] CONTENT_LENGTH = ascii("Content-Length: ");
   private static final byte[] CHUNKED = ascii("Transfer-Encoding: chunked\r\n");
   private static final byte[] CLOSE = ascii("Connection: close\r\n");
@@ -90,7 +90,9 @@ public final class Encoder {
   public void framing(long length) {
     if (length >= 0) {
       bytes(CONTENT_LENGTH);
-      numberLine(length, 10);
+      reserve(MAX_DIGITS);
+      decimal(length);
+      endLine();
     } else if (length == Head.CHUNKED) {
       bytes(CHUNKED);
     }
@@ -134,7 +136,9 @@ public final class Encoder {
   /** Writes a chunk, or nothing if there is no data, since an empty chunk would end the body. */
   public void chunk(ByteBuffer data) {
     if (data.hasRemaining()) {
-      numberLine(data.remaining(), 16);
+      reserve(MAX_DIGITS);
+      hexadecimal(data.remaining());
+      endLine();
       bytes(data);
       endLine();
     }
@@ -144,19 +148,19 @@ public final class Encoder {
     bytes(LAST_CHUNK);
   }
 
-  private void numberLine(long number, int radix) {
-    reserve(MAX_NUMBER_LINE_BYTES);
-    int end = size + 1;
-    for (long rest = number; rest >= radix; rest /= radix) {
-      end++;
+  // One method for both bases would divide by a variable, which is several times slower.
+  private void decimal(long number) {
+    if (number >= 10) {
+      decimal(number / 10);
     }
-    long rest = number;
-    for (int at = end - 1; at >= size; at--, rest /= radix) {
-      int digit = (int) (rest % radix);
-      scratch[at] = (byte) (digit < 10 ? '0' + digit : 'a' - 10 + digit);
+    scratch[size++] = (byte) ('0' + number % 10);
+  }
+
+  private void hexadecimal(int number) {
+    if (number >= 16) {
+      hexadecimal(number >>> 4);
     }
-    size = end;
-    endLine();
+    scratch[size++] = (byte) Character.forDigit(number & 15, 16);
   }
 
   private void reserve(int count) {

@@ -19,7 +19,7 @@ final class StartLine {
 
   static {
     for (int i = 0; i < METHODS.length; i++) {
-      METHOD_WORDS[i] = word(METHODS[i]);
+      METHOD_WORDS[i] = word(METHODS[i].concat(" "));
     }
   }
 
@@ -30,7 +30,8 @@ final class StartLine {
   }
 
   static void readRequest(Head head, byte[] bytes, int from, int to) {
-    int methodEnd = Syntax.skipToken(bytes, from, to);
+    head.method = method(bytes, from, to);
+    int methodEnd = from + head.method.length();
     int targetEnd = to - VERSION_BYTES - 1;
     if (methodEnd == from
         || methodEnd + 1 >= targetEnd
@@ -39,7 +40,6 @@ final class StartLine {
       throw malformed(bytes, from, to, "GET /path HTTP/1.1");
     }
     readVersion(head, bytes, targetEnd + 1);
-    head.method = method(bytes, from, methodEnd);
     head.target = target(bytes, methodEnd + 1, targetEnd);
     if (head.method.equals("CONNECT")) {
       throw new HttpException(501, "CONNECT is not supported");
@@ -84,16 +84,18 @@ final class StartLine {
     head.http10 = bytes[at + 7] == '0';
   }
 
+  /** Returns the token that a line starts with, which may be empty. */
   private static String method(byte[] bytes, int from, int to) {
-    if (to - from < Long.BYTES) {
-      long word = Syntax.word(bytes, from) & ((1L << ((to - from) * Byte.SIZE)) - 1);
-      for (int i = 0; i < METHOD_WORDS.length; i++) {
-        if (word == METHOD_WORDS[i]) {
+    if (to - from >= Long.BYTES) {
+      long word = Syntax.word(bytes, from);
+      for (int i = 0; i < METHODS.length; i++) {
+        long nameAndSpace = -1L >>> (Long.SIZE - (METHODS[i].length() + 1) * Byte.SIZE);
+        if ((word & nameAndSpace) == METHOD_WORDS[i]) {
           return METHODS[i];
         }
       }
     }
-    return new String(bytes, from, to - from, ISO_8859_1);
+    return new String(bytes, from, Syntax.skipToken(bytes, from, to) - from, ISO_8859_1);
   }
 
   private static String target(byte[] bytes, int from, int to) {

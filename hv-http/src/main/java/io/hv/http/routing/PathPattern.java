@@ -76,11 +76,8 @@ public final class PathPattern {
 
   /** Returns where the segment that starts at {@code from} ends. */
   static int segmentEnd(String target, int from, int pathEnd) {
-    int at = from;
-    while (at < pathEnd && target.charAt(at) != '/') {
-      at++;
-    }
-    return Math.min(at, pathEnd);
+    int slash = target.indexOf('/', from);
+    return slash < 0 ? pathEnd : Math.min(slash, pathEnd);
   }
 
   /** Returns this as it is seen from the root when its router is mounted on {@code prefix}. */
