@@ -10,6 +10,7 @@ import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
 import java.security.cert.CertPathBuilderException;
+import java.security.cert.CertificateExpiredException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -224,7 +225,7 @@ final class Handshake implements Channel.Callback, LoopSockets.Member, LoopTls.J
     }
   }
 
-  private static IOException describe(Throwable cause) {
+  private IOException describe(Throwable cause) {
     if (cause instanceof SocketTimeoutException timeout) {
       return timeout;
     }
@@ -232,7 +233,10 @@ final class Handshake implements Channel.Callback, LoopSockets.Member, LoopTls.J
     String reason = Text.of(cause).replaceAll("\\p{Cc}", "?");
     for (Throwable inner = cause; inner != null; inner = inner.getCause()) {
       if (inner instanceof CertPathBuilderException) {
-        reason = "no trusted root signed the peer's certificate; name its root with Tls.trusting";
+        String advice = tls.isClient() ? "; name its root with Tls.trusting" : "";
+        reason = "no trusted root signed the peer's certificate" + advice;
+      } else if (inner instanceof CertificateExpiredException) {
+        reason = "the peer's certificate has expired (" + inner.getMessage() + ")";
       }
     }
     return new SSLHandshakeException("the TLS handshake failed: " + reason, cause);

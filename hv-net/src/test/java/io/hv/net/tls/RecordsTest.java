@@ -236,6 +236,7 @@ class RecordsTest extends OnSimulation {
 
   /** Sends one record unharmed and one through the meddling, and returns the server's cause. */
   private Optional<Throwable> afterMeddling(Tls tls, Meddling harm) {
+    sim.network().splitReads(false);
     Tape tape = new Tape();
     int port = serve(tls, tape).port();
     CompletableFuture<TcpConnection> back = new CompletableFuture<>();
