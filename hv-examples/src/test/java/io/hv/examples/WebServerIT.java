@@ -100,13 +100,14 @@ class WebServerIT {
   }
 
   @Test
-  void timersShowInALogThatHasNoWarning() throws Exception {
+  void timersShowInALogWithNoJvmWarning() throws Exception {
     server.awaitOutput("(?s)(runEvery: heartbeat at [-\\d]{10} [:\\d]{8}\\.\\d{6} UTC.*){2}");
     server.awaitOutput("runAt: the flash sale is open");
 
     assertThat(get("/sale").body()).isEqualTo("The sale is open!\n");
     assertThat(server.out()).containsOnlyOnce("runAfter: try curl http://127.0.0.1:" + port);
-    assertThat(server.out().lines()).allMatch(line -> line.matches("[:.\\d]{12} INFO .*"));
+    // The JVM's own log goes to standard output. hv may warn of a stall if the machine is busy.
+    assertThat(server.out()).doesNotContain("[warning]", "[error]", " ERROR ");
     assertThat(server.err()).isEmpty();
   }
 
