@@ -5,6 +5,8 @@ import io.hv.loop.EventLoop;
 import io.hv.net.Framing;
 import io.hv.net.TcpConnection;
 import io.hv.net.TcpServer;
+import io.hv.net.Tls;
+import java.nio.file.Path;
 
 /** hv on epoll, with every default. */
 final class HvEcho {
@@ -20,6 +22,10 @@ final class HvEcho {
           case "lines" -> server.framing(Framing.lines()).handler(TcpConnection::sendFrame);
           case "length" ->
               server.framing(Framing.lengthPrefix(4)).handler(TcpConnection::sendFrame);
+          case "tls" ->
+              server
+                  .tls(Tls.server(SelfSigned.context(Path.of(args[1]))))
+                  .handler(TcpConnection::send);
           default -> throw new IllegalArgumentException("no protocol is called " + args[0]);
         };
     Child.serve(echo.listen("127.0.0.1", 0).port());

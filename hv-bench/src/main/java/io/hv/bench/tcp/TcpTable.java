@@ -24,6 +24,8 @@ import javax.net.SocketFactory;
 /** Echo servers. As for HTTP, the load may saturate first, so they are judged by CPU time. */
 public final class TcpTable {
   private static final Callable<SocketFactory> PLAIN = SocketFactory::getDefault;
+  private static final Callable<SocketFactory> SECURE =
+      () -> SelfSigned.context(SelfSigned.store()).getSocketFactory();
   private static final Size TINY = new Size("64", "64 B", 64);
   private static final Size SMALL = new Size("1k", "1 KiB", 1 << 10);
   private static final Size LARGE = new Size("16k", "16 KiB", 16 << 10);
@@ -60,13 +62,25 @@ public final class TcpTable {
             frames("lines", "lines", PAYLOAD + "\n"),
             frames(
                 "length", "length-prefixed frames", "\0\0\0" + (char) PAYLOAD.length() + PAYLOAD),
-            Heat.cold(servers("bytes"), List.of(idle))));
+            Heat.cold(servers("bytes"), List.of(idle)),
+            Heat.warm(
+                List.of(secure("hv", HvEcho.class), secure("netty", NettyEcho.class)),
+                List.of(echo("tls", SECURE, TINY, 16), echo("tls", SECURE, LARGE, 16)))));
   }
 
   private static List<Contender> servers(String protocol) {
     return List.of(
         Contender.server("hv", HvEcho.class, protocol),
         Contender.server("netty", NettyEcho.class, protocol));
+  }
+
+  private static Contender secure(String name, Class<?> main) {
+    return new Contender(
+        name,
+        flags ->
+            Contender.server(name, main, "tls", SelfSigned.store().toString())
+                .launcher()
+                .start(flags));
   }
 
   private static Row echo(
@@ -77,7 +91,12 @@ public final class TcpTable {
       Target... allocation) {
     return row(
         prefix + "-" + size.name + "-x" + connections,
-        String.format(Locale.US, "%s ping-pong, %,d at a time", size.text, connections),
+        String.format(
+            Locale.US,
+            "%s of %s, %,d at a time",
+            prefix.equals("tls") ? "TLS echo" : "ping-pong",
+            size.text,
+            connections),
         new PingPong(sockets, connections, () -> noise(size.bytes), 1),
         aheadOf("netty"),
         allocation);
