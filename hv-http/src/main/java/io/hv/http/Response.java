@@ -3,11 +3,13 @@ package io.hv.http;
 import io.hv.http.codec.Fields;
 import io.hv.http.codec.Percent;
 import io.hv.http.codec.Status;
+import io.hv.http.events.EventFeed;
 import io.hv.http.routing.Deferred;
 import io.hv.net.ConnectionHandler;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Flow;
@@ -82,6 +84,21 @@ public final class Response implements Reply {
   /** Makes a 200 of a stream, as {@link Body#stream(Flow.Publisher)} does. A body is itself one. */
   public static Response stream(String contentType, Flow.Publisher<ByteBuffer> source) {
     return typed(contentType).withBody(source instanceof Body body ? body : Body.stream(source));
+  }
+
+  /** Makes a 200 of server-sent events, with a comment after each 15 s without one. */
+  public static Response events(EventStream.Listener listener) {
+    return events(Duration.ofSeconds(15), listener);
+  }
+
+  /**
+   * Makes a 200 of server-sent events, which can be sent once.
+   *
+   * @param keepAlive how long the stream may be quiet before it sends a comment, which keeps
+   *     proxies from closing it and finds out a client that has vanished
+   */
+  public static Response events(Duration keepAlive, EventStream.Listener listener) {
+    return EventFeed.response(keepAlive, listener);
   }
 
   private static Response typed(String contentType) {

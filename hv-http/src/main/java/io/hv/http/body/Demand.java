@@ -3,7 +3,7 @@ package io.hv.http.body;
 import java.util.concurrent.Flow;
 
 /** The rules of {@link Flow} that every publisher here shares. */
-final class Demand {
+public final class Demand {
   private static final Flow.Subscription NONE =
       new Flow.Subscription() {
         @Override
@@ -21,15 +21,15 @@ final class Demand {
   }
 
   /** Adds a positive request. A total past {@code Long.MAX_VALUE} means no bound. */
-  static long add(long demand, long n) {
+  public static long add(long demand, long n) {
     return demand + n < 0 ? Long.MAX_VALUE : demand + n;
   }
 
-  static IllegalArgumentException notPositive(long n) {
+  public static IllegalArgumentException notPositive(long n) {
     return new IllegalArgumentException("cannot request " + n + " buffers: ask for at least one");
   }
 
-  static void refuse(Flow.Subscriber<?> subscriber, Throwable cause) {
+  public static void refuse(Flow.Subscriber<?> subscriber, Throwable cause) {
     subscriber.onSubscribe(NONE);
     subscriber.onError(cause);
   }

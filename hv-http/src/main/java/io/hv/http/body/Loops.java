@@ -43,6 +43,25 @@ public final class Loops {
     }
   }
 
+  /** Like {@link #queue}, but in place if the loop has closed, for a task that must not be lost. */
+  public static void queueOrRun(EventLoop loop, Runnable task) {
+    try {
+      loop.queueInLoop(task);
+    } catch (RejectedExecutionException closed) {
+      task.run();
+    }
+  }
+
+  /** Passes a failure to the loop's error handler, which hears of whatever a task throws. */
+  public static void report(EventLoop loop, Throwable failure) {
+    queue(loop, () -> Loops.<RuntimeException>rethrow(failure));
+  }
+
+  @SuppressWarnings("unchecked") // The error handler is to get the failure itself, not a wrapper.
+  private static <T extends Throwable> void rethrow(Throwable failure) throws T {
+    throw (T) failure;
+  }
+
   /** Does work that blocks. When the loop has closed, that too is done in place. */
   static <T> CompletableFuture<T> offload(@Nullable EventLoop loop, Callable<T> work) {
     try {

@@ -20,13 +20,7 @@ final class Worker {
     this.date = new DateField(loop);
   }
 
-  /** Passes a failure to the loop's error handler, which hears of whatever a task throws. */
   void report(Throwable failure) {
-    Loops.queue(loop, () -> Worker.<RuntimeException>rethrow(failure));
-  }
-
-  @SuppressWarnings("unchecked") // The error handler is to get the failure itself, not a wrapper.
-  private static <T extends Throwable> void rethrow(Throwable failure) throws T {
-    throw (T) failure;
+    Loops.report(loop, failure);
   }
 }
