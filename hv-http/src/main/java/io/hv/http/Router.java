@@ -4,6 +4,7 @@ import io.hv.http.codec.Syntax;
 import io.hv.http.routing.Deferred;
 import io.hv.http.routing.PathPattern;
 import io.hv.http.routing.Route;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -113,11 +114,25 @@ public final class Router implements Handler {
    * This router's filters run before its own, and this router's hooks serve where it has none.
    */
   public Router mount(String prefix, Router router) {
-    String base = prefix.endsWith("/") ? prefix.substring(0, prefix.length() - 1) : prefix;
+    String base = withoutSlash(prefix);
     if (router.contains(this)) {
       throw new IllegalArgumentException("cannot mount a router inside itself, on " + prefix);
     }
     return add(ANY_METHOD, base + "/*", new Mount(base, router));
+  }
+
+  /** Serves a folder at and below {@code prefix}, as {@link StaticFiles#folder} does. */
+  public Router files(String prefix, Path folder) {
+    return files(prefix, StaticFiles.folder(folder));
+  }
+
+  /** Serves files at and below {@code prefix}. One that is missing goes to {@link #notFound}. */
+  public Router files(String prefix, StaticFiles files) {
+    return add("GET", withoutSlash(prefix) + "/*", Objects.requireNonNull(files, "files"));
+  }
+
+  private static String withoutSlash(String prefix) {
+    return prefix.endsWith("/") ? prefix.substring(0, prefix.length() - 1) : prefix;
   }
 
   /** Adds a filter. All run in the order added, for every request, also one that has no route. */
@@ -179,7 +194,9 @@ public final class Router implements Handler {
         all.add(new Route(ANY_METHOD, pattern, inner));
         continue;
       }
-      all.add(new Route(route.method(), pattern, route.handler()));
+      Handler handler =
+          route.handler() instanceof StaticFiles files ? files.orElse(missing) : route.handler();
+      all.add(new Route(route.method(), pattern, handler));
       all.getLast().claim(taken);
       if (route.pattern().toString().equals("/") && !prefix.isEmpty()) {
         all.add(new Route(route.method(), new PathPattern(prefix), route.handler()));
