@@ -31,15 +31,16 @@ public final class Listing {
       items.append("<li>Only " + MAX_NAMES + " of the names are shown.\n");
     }
     return Response.html(
-      """
-      <!doctype html>
-      <meta charset="utf-8">
-      <meta name="viewport" content="width=device-width">
-      <title>%1$s</title>
-      <h1>%1$s</h1>
-      <ul>
-      %2$s</ul>
-      """.formatted(escape(title), items));
+        """
+        <!doctype html>
+        <meta charset="utf-8">
+        <meta name="viewport" content="width=device-width">
+        <title>%1$s</title>
+        <h1>%1$s</h1>
+        <ul>
+        %2$s</ul>
+        """
+            .formatted(escape(title), items));
   }
 
   private static String item(String name) {
