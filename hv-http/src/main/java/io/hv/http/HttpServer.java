@@ -5,6 +5,7 @@ import io.hv.http.server.Site;
 import io.hv.loop.EventLoop;
 import io.hv.loop.EventLoopGroup;
 import io.hv.net.TcpServer;
+import io.hv.net.Tls;
 import java.io.UncheckedIOException;
 import java.net.SocketAddress;
 import java.time.Duration;
@@ -88,6 +89,16 @@ public final class HttpServer implements AutoCloseable {
     /** Sets what answers requests. It cannot change once the server listens. */
     public Builder routes(Router router) {
       routes = Objects.requireNonNull(router, "router");
+      return this;
+    }
+
+    /**
+     * Serves HTTPS, and offers {@code http/1.1} and {@code http/1.0} through ALPN.
+     *
+     * @throws IllegalArgumentException if {@code tls} is a client's
+     */
+    public Builder tls(Tls tls) {
+      tcp.tls(tls.alpn("http/1.1", "http/1.0"));
       return this;
     }
 

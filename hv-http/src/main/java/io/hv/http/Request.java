@@ -331,6 +331,11 @@ public final class Request {
     return exchange().orElseThrow(this::notReceived).remoteAddress();
   }
 
+  /** Returns whether a server received it over TLS. Behind a proxy that ends TLS, it did not. */
+  public boolean isSecure() {
+    return exchange != null && exchange.isSecure();
+  }
+
   /** See {@link Exchange#peerClosed}. For a request made by hand it never completes. */
   public CompletableFuture<Void> peerClosed() {
     return exchange == null ? new CompletableFuture<>() : exchange.peerClosed();

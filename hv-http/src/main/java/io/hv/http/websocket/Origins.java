@@ -1,6 +1,5 @@
 package io.hv.http.websocket;
 
-import io.hv.http.Exchange;
 import io.hv.http.Request;
 import io.hv.http.codec.Syntax;
 import java.util.Locale;
@@ -36,9 +35,8 @@ public final class Origins {
   static boolean isOwn(Request request, String origin) {
     String host = request.authority().orElse("");
     String page = normalize(origin);
-    boolean secure = request.exchange().map(Exchange::isSecure).orElse(false);
     return page.equals(normalize("https://" + host))
-        || (!secure && page.equals(normalize("http://" + host)));
+        || (!request.isSecure() && page.equals(normalize("http://" + host)));
   }
 
   private static String withoutSuffix(String text, String suffix) {
