@@ -2,6 +2,8 @@ package io.hv.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.hv.http.blocking.BodyInput;
+import io.hv.http.blocking.BodyOutput;
 import io.hv.http.body.BytesBody;
 import io.hv.http.body.Collector;
 import io.hv.http.body.FileBody;
@@ -10,9 +12,12 @@ import io.hv.http.body.Limiter;
 import io.hv.http.body.StreamBody;
 import io.hv.net.OpenFile;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Flow;
@@ -30,6 +35,13 @@ import java.util.concurrent.Flow;
  */
 public sealed interface Body extends Flow.Publisher<ByteBuffer>
     permits BytesBody, FileBody, StreamBody {
+
+  /** Writes a body on a thread that may block. */
+  @FunctionalInterface
+  interface Producer {
+    /** Writes all of it. The body ends when this returns, and is broken if this throws. */
+    void writeTo(OutputStream out) throws Exception;
+  }
 
   /** Returns the body of no bytes. */
   static Body empty() {
@@ -88,6 +100,16 @@ public sealed interface Body extends Flow.Publisher<ByteBuffer>
     return new StreamBody(source, StreamBody.UNKNOWN_LENGTH, true);
   }
 
+  /**
+   * Makes a stream of what {@code producer} writes on a virtual thread, which starts when the first
+   * bytes are wanted, and so never for HEAD. Writes are buffered until {@code flush}; they wait
+   * while the peer is behind, and throw {@link IOException} once it has gone. For a reader that has
+   * no loop, as in a test, it is all written into memory first.
+   */
+  static Body output(Producer producer) {
+    return stream(new BodyOutput(Objects.requireNonNull(producer, "producer")));
+  }
+
   /** Returns the number of bytes, if it is known before they are read. */
   OptionalLong length();
 
@@ -137,6 +159,17 @@ public sealed interface Body extends Flow.Publisher<ByteBuffer>
    */
   default CompletableFuture<Long> saveTo(Path file) {
     return FileSaver.save(this, file);
+  }
+
+  /**
+   * Begins to read this on a thread that may block, such as that of {@link Handler#blocking}, in
+   * constant memory. Closing the stream gives up the rest. If the body fails, a read throws an
+   * {@link IOException} with that cause; let out of a blocking handler, it keeps its status.
+   *
+   * @throws IllegalStateException on a loop, unless the body is in memory
+   */
+  default InputStream inputStream() {
+    return BodyInput.open(this);
   }
 
   /**

@@ -86,6 +86,11 @@ public final class Response implements Reply {
     return typed(contentType).withBody(source instanceof Body body ? body : Body.stream(source));
   }
 
+  /** Makes a 200 of what a producer writes, as {@link Body#output} does. */
+  public static Response output(String contentType, Body.Producer producer) {
+    return typed(contentType).withBody(Body.output(producer));
+  }
+
   /** Makes a 200 of server-sent events, with a comment after each 15 s without one. */
   public static Response events(EventStream.Listener listener) {
     return events(Duration.ofSeconds(15), listener);

@@ -16,7 +16,7 @@ public final class Demand {
   private Demand() {}
 
   /** Returns a subscription that has nothing more to give. */
-  static Flow.Subscription none() {
+  public static Flow.Subscription none() {
     return NONE;
   }
 

@@ -63,7 +63,7 @@ public final class Loops {
   }
 
   /** Does work that blocks. When the loop has closed, that too is done in place. */
-  static <T> CompletableFuture<T> offload(@Nullable EventLoop loop, Callable<T> work) {
+  public static <T> CompletableFuture<T> offload(@Nullable EventLoop loop, Callable<T> work) {
     try {
       return loop == null ? inPlace(work) : loop.offload(work);
     } catch (RejectedExecutionException closed) {
@@ -74,7 +74,7 @@ public final class Loops {
   private static <T> CompletableFuture<T> inPlace(Callable<T> work) {
     try {
       return CompletableFuture.completedFuture(work.call());
-    } catch (Exception e) {
+    } catch (Throwable e) {
       return CompletableFuture.failedFuture(e);
     }
   }

@@ -1,6 +1,7 @@
 package io.hv.http.body;
 
 import io.hv.http.Body;
+import io.hv.http.blocking.Job;
 import io.hv.loop.EventLoop;
 import java.nio.ByteBuffer;
 import java.util.OptionalLong;
@@ -23,12 +24,12 @@ public final class StreamBody implements Body {
   }
 
   /** Returns the loop that a body is arriving on, or else the caller's, if it has one. */
-  static @Nullable EventLoop loopOf(Flow.Publisher<ByteBuffer> body) {
+  public static @Nullable EventLoop loopOf(Flow.Publisher<ByteBuffer> body) {
     return switch (body) {
       case StreamBody stream -> loopOf(stream.source);
       case Limiter limiter -> loopOf(limiter.source());
       case IncomingBody incoming -> incoming.loop();
-      default -> Loops.current();
+      default -> Job.nearestLoop();
     };
   }
 

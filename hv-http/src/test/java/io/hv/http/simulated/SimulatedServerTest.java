@@ -6,8 +6,10 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hv.http.Handler;
 import io.hv.http.HttpServer;
 import io.hv.http.Reply;
+import io.hv.http.Request;
 import io.hv.http.Response;
 import io.hv.http.Router;
 import io.hv.net.Buffer;
@@ -15,6 +17,7 @@ import io.hv.net.ConnectionHandler;
 import io.hv.net.TcpClient;
 import io.hv.net.TcpConnection;
 import io.hv.sim.Simulation;
+import java.io.InputStream;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
@@ -33,6 +36,7 @@ class SimulatedServerTest {
             .get(
                 "/report",
                 request -> Reply.later(request.loop().offload(() -> Response.text("report"))))
+            .streaming("PUT", "/pause", 1_000_000, Handler.blocking(SimulatedServerTest::pause))
             .post("/echo", request -> Response.bytes("text/plain", request.bytes()))
             .get(
                 "/slow",
@@ -41,6 +45,14 @@ class SimulatedServerTest {
                         request.loop().delay(ofMinutes(2)).thenApply(_ -> Response.text("late"))));
     HttpServer.on(sim.loops("api", 4)).routes(routes).listen("api", 80);
     return sim;
+  }
+
+  /** Reads a little, waits a minute, and sends back the rest. */
+  private static Response pause(Request request) throws Exception {
+    InputStream in = request.body().inputStream();
+    in.skipNBytes(5);
+    request.loop().delay(ofMinutes(1)).join();
+    return Response.output("text/plain", in::transferTo);
   }
 
   /** Sends text on a new connection, and gives all that comes back before it closes. */
@@ -91,6 +103,17 @@ class SimulatedServerTest {
       String request = "POST /echo" + LAST.stripTrailing() + "\r\nContent-Length: 1000000\r\n\r\n";
 
       assertThat(sim.await(exchange(sim, request + body))).endsWith("\r\n\r\n" + body);
+    }
+  }
+
+  @Test
+  void aBlockingHandlerReadsWaitsAndWritesOnSimulatedTime() {
+    String body = "0123456789".repeat(100_000);
+    try (Simulation sim = serving(1)) {
+      String request = "PUT /pause HTTP/1.0\r\nContent-Length: 1000000\r\n\r\n" + body;
+
+      assertThat(sim.await(exchange(sim, request))).endsWith("\r\n\r\n" + body.substring(5));
+      assertThat(sim.elapsed()).isBetween(ofMinutes(1), ofMinutes(2));
     }
   }
 

@@ -1,0 +1,42 @@
+package io.hv.http.blocking;
+
+import io.hv.http.Exchange;
+import io.hv.http.Handler;
+import io.hv.http.HttpException;
+import io.hv.http.Reply;
+import io.hv.http.Request;
+import io.hv.http.body.Loops;
+import io.hv.loop.EventLoop;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** See {@link Handler#blocking(int, Handler)}. */
+public final class BlockingHandler implements Handler {
+  private final AtomicInteger running = new AtomicInteger();
+  private final int maxRunning;
+  private final Handler handler;
+
+  public BlockingHandler(int maxRunning, Handler handler) {
+    if (maxRunning <= 0) {
+      throw new IllegalArgumentException("maxRunning must be positive, but is " + maxRunning);
+    }
+    this.maxRunning = maxRunning;
+    this.handler = handler;
+  }
+
+  @Override
+  public Reply handle(Request request) {
+    if (running.getAndUpdate(count -> count < maxRunning ? count + 1 : count) >= maxRunning) {
+      throw new HttpException(503, "busy with " + maxRunning + " requests: try again later");
+    }
+    EventLoop loop = request.exchange().map(Exchange::loop).orElseGet(Loops::current);
+    Job job = new Job(loop, running);
+    CompletableFuture<Reply> reply = new CompletableFuture<>();
+    Loops.offload(loop, () -> job.call(() -> handler.handle(request)))
+        .whenComplete(
+            (given, failure) ->
+                job.endHandler(
+                    () -> reply.complete(failure == null ? given : Reply.failed(failure))));
+    return Reply.later(reply);
+  }
+}
