@@ -120,8 +120,8 @@ final class Reactor implements LoopCore, TimerQueue.Owner {
   }
 
   private void runTurn() {
-    sleep.end();
     turnNanos = driver.nanoTime();
+    sleep.end(turnNanos);
     meter.turnBegan(turnNanos);
 
     boolean worked = runTimers();
