@@ -4,6 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module io.hv.http {
   requires transitive io.hv.net;
+  requires org.slf4j;
   requires static transitive org.jspecify;
 
   exports io.hv.http;

@@ -195,7 +195,7 @@ public final class HttpServer implements AutoCloseable {
       return limit;
     }
 
-    private static long nanos(String name, Duration limit) {
+    static long nanos(String name, Duration limit) {
       if (!limit.isPositive()) {
         throw new IllegalArgumentException(name + " must be positive, but is " + limit);
       }
