@@ -2,10 +2,12 @@ package io.hv.http;
 
 import io.hv.http.body.Collector;
 import io.hv.http.codec.Fields;
+import io.hv.http.codec.Parameters;
 import io.hv.http.codec.Percent;
 import io.hv.http.codec.Syntax;
 import io.hv.http.codec.Target;
 import io.hv.http.codec.UrlEncoded;
+import io.hv.http.multipart.PartParser;
 import io.hv.http.routing.Deferred;
 import io.hv.http.routing.PathPattern;
 import io.hv.loop.EventLoop;
@@ -196,25 +198,44 @@ public final class Request {
   }
 
   /**
-   * Returns the first value of a field of a posted form, decoded. Throws as {@link #bytes} does.
+   * Returns the first value of a field of a posted form, URL-encoded or multipart, decoded. Files
+   * are not fields. Throws as {@link #bytes} and {@link #parts} do.
    *
-   * @throws HttpException 415, if {@code Content-Type} names anything but a URL-encoded form
+   * @throws HttpException 415, if {@code Content-Type} names anything but a form
    */
   public Optional<String> form(String name) {
-    return UrlEncoded.first(formText(), 0, name);
+    return isMultipart()
+        ? Optional.ofNullable(formParams().get(name)).map(List::getFirst)
+        : UrlEncoded.first(text(), 0, name);
   }
 
   /** Returns all the fields of a form. Throws as {@link #form} does, or a 400 past 10,000. */
   public Map<String, List<String>> formParams() {
-    return UrlEncoded.all(formText(), 0);
+    return isMultipart() ? Multipart.fields(parts()) : UrlEncoded.all(text(), 0);
   }
 
-  private String formText() {
-    String type = header("Content-Type").orElse(FORM_TYPE).split(";", 2)[0].trim();
-    if (!type.equalsIgnoreCase(FORM_TYPE)) {
+  private boolean isMultipart() {
+    String type = Parameters.parse(header("Content-Type").orElse(FORM_TYPE)).value();
+    if (!type.equals(FORM_TYPE) && !type.equals(PartParser.TYPE)) {
       throw new HttpException(415, "the body is " + Syntax.quote(type) + ": send " + FORM_TYPE);
     }
-    return text();
+    return !type.equals(FORM_TYPE);
+  }
+
+  /**
+   * Parses a {@code multipart/form-data} body that is in memory, anew at each call. {@link
+   * Multipart} reads one of any size. Throws as {@link #bytes} does.
+   *
+   * @throws HttpException 415 for another type, 400 if it is malformed, and 413 past 1,000 parts or
+   *     8 KiB in a part's head
+   */
+  public List<Part> parts() {
+    return Multipart.parser(this).parseAll(collectedBody());
+  }
+
+  /** Returns the first of the {@link #parts} with this name. */
+  public Optional<Part> part(String name) {
+    return parts().stream().filter(part -> part.name().equals(name)).findFirst();
   }
 
   /**

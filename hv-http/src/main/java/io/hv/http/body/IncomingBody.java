@@ -19,8 +19,7 @@ import org.jspecify.annotations.Nullable;
  *     +-----------+--> UNWANTED -> DRAINING -> ENDED, or a close
  * </pre>
  */
-public final class IncomingBody
-    implements Flow.Publisher<ByteBuffer>, Flow.Subscription, BodyDecoder.Receiver {
+public final class IncomingBody implements Arriving, Flow.Subscription, BodyDecoder.Receiver {
   private enum State {
     UNCLAIMED,
     FLOWING,
@@ -49,7 +48,8 @@ public final class IncomingBody
     return new StreamBody(this, length, false);
   }
 
-  EventLoop loop() {
+  @Override
+  public EventLoop loop() {
     return loop;
   }
 

@@ -28,7 +28,7 @@ public final class StreamBody implements Body {
     return switch (body) {
       case StreamBody stream -> loopOf(stream.source);
       case Limiter limiter -> loopOf(limiter.source());
-      case IncomingBody incoming -> incoming.loop();
+      case Arriving arriving -> arriving.loop();
       default -> Job.nearestLoop();
     };
   }
