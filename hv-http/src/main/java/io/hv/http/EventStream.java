@@ -7,7 +7,8 @@ import java.time.Duration;
 
 /**
  * Server-sent events to one client, from {@link Response#events}. It ends, and its timers with it,
- * when it is closed, the client leaves or the server begins to shut down.
+ * when it is closed, the client leaves or the server begins to shut down. A shutdown drops the
+ * events for which a slow client's connection has had no room yet.
  *
  * <p>Every method is safe from any thread, and none blocks. A send returns false if its event will
  * not go: the stream has ended, or 8 MiB was already waiting for the client, which ends it. Watch

@@ -21,7 +21,7 @@ class WebSocketTest extends ServerFixture {
 
   private final Heard heard = new Heard();
 
-  private static String handshake(String... more) {
+  static String handshake(String... more) {
     String head =
         RawClient.head(
             "GET /ws",
@@ -36,7 +36,7 @@ class WebSocketTest extends ServerFixture {
     return HexFormat.of().parseHex(digits.replace(" ", ""));
   }
 
-  private static String raw(String digits) {
+  static String raw(String digits) {
     return new String(hex(digits), ISO_8859_1);
   }
 

@@ -120,7 +120,8 @@ public final class OutgoingBody implements Flow.Subscriber<ByteBuffer> {
 
   /** Ends a stream of unknown length cleanly, as if it had completed. */
   public void finish() {
-    onComplete();
+    // Through the queue, where the publisher's last words may be waiting.
+    Loops.queue(connection.loop(), this::onComplete);
   }
 
   /** Stops without a word to the owner. */

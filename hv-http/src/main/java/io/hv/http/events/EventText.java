@@ -2,19 +2,17 @@ package io.hv.http.events;
 
 import io.hv.http.codec.Syntax;
 import java.time.Duration;
-import java.util.regex.Pattern;
 
 /** The lines of {@code text/event-stream}. */
 final class EventText {
   static final String KEEP_ALIVE = ":\n\n";
 
-  private static final Pattern LINE_BREAK = Pattern.compile("\r\n|\r|\n");
-
   private EventText() {}
 
   /** Returns the end of an event: a line for each line of its data, and an empty one. */
   static String data(String data) {
-    return "data: " + LINE_BREAK.matcher(data).replaceAll("\ndata: ") + "\n\n";
+    String lines = data.replace("\r\n", "\n").replace('\r', '\n');
+    return "data: " + lines.replace("\n", "\ndata: ") + "\n\n";
   }
 
   static String name(String name) {
