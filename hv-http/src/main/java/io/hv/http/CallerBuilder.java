@@ -23,7 +23,7 @@ public abstract sealed class CallerBuilder<B extends CallerBuilder<B>>
   private Duration idleTimeout = Duration.ofSeconds(30);
   private int maxConnections;
   private int maxWaiting = 10_000;
-  private int maxHeadBytes = 64 * 1024;
+  private int maxHeadBytes = Policy.MAX_HEAD_BYTES;
 
   CallerBuilder(int maxConnections) {
     this.maxConnections = maxConnections;

@@ -38,10 +38,7 @@ public final class Fetch implements Call.Listener {
     this.collects = collects;
     this.rules = rules;
     inflates = collects && rules.gzip() && Gzip.suits(request.headers());
-    Headers headers = request.headers();
-    if (!headers.contains("User-Agent")) {
-      headers = headers.plus("User-Agent", "hv");
-    }
+    Headers headers = Policy.withUserAgent(request.headers());
     if (inflates) {
       headers = headers.plus("Accept-Encoding", "gzip");
     }

@@ -87,13 +87,13 @@ public record Origin(boolean secure, String host, int port) {
   }
 
   /** Returns the path and query of a target, as a request line has them. */
-  static String resource(String target) {
+  public static String resource(String target) {
     String rest = target.substring(Target.pathStart(target));
     return rest.isEmpty() || rest.charAt(0) == '?' ? "/" + rest : rest;
   }
 
   /** Returns the value for a Host header. */
-  String authority() {
+  public String authority() {
     return port == usualPort(secure) ? host : host + ":" + port;
   }
 

@@ -1,5 +1,6 @@
 package io.hv.http.client;
 
+import io.hv.http.Headers;
 import io.hv.net.TcpClient;
 import io.hv.net.Tls;
 import java.math.BigDecimal;
@@ -19,8 +20,16 @@ public record Policy(
     int maxWaiting,
     int maxHeadBytes) {
 
+  /** The longest head of a response, unless a builder says otherwise. */
+  public static final int MAX_HEAD_BYTES = 64 * 1024;
+
+  /** Some servers refuse a request that names no user agent. */
+  public static Headers withUserAgent(Headers headers) {
+    return headers.contains("User-Agent") ? headers : headers.plus("User-Agent", "hv");
+  }
+
   /** Makes the cause of a failure whose message ends with a time limit. */
-  static SocketTimeoutException timedOut(String what, Duration limit) {
+  public static SocketTimeoutException timedOut(String what, Duration limit) {
     BigDecimal seconds = BigDecimal.valueOf(limit.toNanos(), 9).stripTrailingZeros();
     return new SocketTimeoutException(what + " " + seconds.toPlainString() + " s");
   }
