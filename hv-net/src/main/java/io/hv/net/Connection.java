@@ -46,6 +46,7 @@ final class Connection extends ConnectionFront implements Channel.Callback, Loop
   private boolean paused;
   private boolean inputEnded;
   private boolean outputEnded;
+  private boolean broken;
 
   /** Delivery was stopped, so the handler has yet to be shown what is in the inbox. */
   private boolean redeliver;
@@ -297,7 +298,10 @@ final class Connection extends ConnectionFront implements Channel.Callback, Loop
 
   @Override
   void close(@Nullable Throwable why) {
-    if (state == State.OPEN) {
+    if (why != null && handler instanceof Relay && acceptsOutput()) {
+      // A relayed stream has no end but the close, so a clean one would say that it is whole.
+      fail(why);
+    } else if (state == State.OPEN) {
       state = State.CLOSING;
       cause = why;
       stopAccepting();
@@ -318,7 +322,7 @@ final class Connection extends ConnectionFront implements Channel.Callback, Loop
     settle();
     if (outputEnded) {
       finish();
-    } else {
+    } else if (state != State.CLOSED) {
       cause = closing ? cause : null;
       fail(new SocketException(why + " with " + outbox.weight() + " bytes undelivered"));
     }
@@ -343,11 +347,17 @@ final class Connection extends ConnectionFront implements Channel.Callback, Loop
     return state == State.CLOSED;
   }
 
+  /** Returns whether it has closed in any way but cleanly. */
+  boolean isBroken() {
+    return broken;
+  }
+
   private void end(boolean reset) {
     if (state == State.CLOSED) {
       return;
     }
     state = State.CLOSED;
+    broken = reset || cause != null;
     stopAccepting();
     home.members.remove(this);
     timeouts.cancel();

@@ -1,17 +1,23 @@
 package io.hv.net;
 
+import java.net.SocketException;
 import org.jspecify.annotations.Nullable;
 
-/** One direction of {@link TcpConnection#relayWith}: the handler of its source. */
+/**
+ * One direction of {@link TcpConnection#relayWith}: the handler of its source. A stream that was
+ * cut short ends in a reset, so that its reader cannot take it for whole.
+ */
 final class Relay implements ConnectionHandler {
+  private final Connection source;
   private final Connection sink;
   private final ConnectionHandler former;
 
   private Relay(Connection source, Connection sink) {
+    this.source = source;
     this.sink = sink;
     former = source.divertTo(this);
     if (source.isClosed()) {
-      sink.close();
+      endSink();
     }
   }
 
@@ -26,29 +32,38 @@ final class Relay implements ConnectionHandler {
   }
 
   @Override
-  public void onMessage(TcpConnection source, Buffer in) {
+  public void onMessage(TcpConnection connection, Buffer in) {
     if (sink.send(in) && !sink.isWritable()) {
       source.pauseReading();
     }
   }
 
   @Override
-  public void onWritable(TcpConnection source) {
+  public void onWritable(TcpConnection connection) {
     sink.resumeReading();
   }
 
   @Override
-  public void onEndOfInput(TcpConnection source) {
+  public void onEndOfInput(TcpConnection connection) {
     sink.shutdownOutput();
   }
 
   /** A relay cannot know where a message ends, so it carries on until the grace is over. */
   @Override
-  public void onShutdown(TcpConnection source) {}
+  public void onShutdown(TcpConnection connection) {}
 
   @Override
-  public void onClose(TcpConnection source, @Nullable Throwable cause) {
-    sink.close();
-    former.onClose(source, cause);
+  public void onClose(TcpConnection connection, @Nullable Throwable cause) {
+    endSink();
+    former.onClose(connection, cause);
+  }
+
+  private void endSink() {
+    // Once its output has been ended, the sink holds a whole stream, whatever befell the source.
+    if (source.isBroken() && sink.acceptsOutput()) {
+      sink.fail(new SocketException("the other connection of its relay broke"));
+    } else {
+      sink.close();
+    }
   }
 }

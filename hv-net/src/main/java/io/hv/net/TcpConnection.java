@@ -117,7 +117,8 @@ public sealed interface TcpConnection extends Scheduler permits ConnectionFront 
 
   /**
    * Passes all input of each connection to the other from now on, unread bytes included, with
-   * back-pressure and half-close. Their handlers hear only of {@code onClose}.
+   * back-pressure and half-close. Their handlers hear only of {@code onClose}. If one is reset,
+   * times out or is cut by a shutdown, each stream that has not ended is reset.
    *
    * @throws IllegalStateException unless both are on the loop that is running the caller
    */
