@@ -15,11 +15,12 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import javax.net.ssl.SSLEngine;
@@ -53,7 +54,7 @@ abstract sealed class ConnectionFront implements TcpConnection permits Connectio
   private @Nullable TimerScope timers;
 
   private boolean released;
-  private List<ConnectionGroup> groups = List.of();
+  private @Nullable Set<ConnectionGroup> groups;
 
   ConnectionFront(LoopSockets home, Socket socket, Settings settings) {
     this.home = home;
@@ -332,12 +333,14 @@ abstract sealed class ConnectionFront implements TcpConnection permits Connectio
 
   /** Notes that it has joined or left a group, which it must leave as it closes. On the loop. */
   void noteMembership(ConnectionGroup group, boolean member) {
-    List<ConnectionGroup> changed = new ArrayList<>(groups);
-    changed.remove(group);
-    if (member) {
-      changed.add(group);
+    if (groups == null) {
+      groups = new LinkedHashSet<>(2);
     }
-    groups = List.copyOf(changed);
+    if (member) {
+      groups.add(group);
+    } else {
+      groups.remove(group);
+    }
   }
 
   /** Ends its timers and leaves its groups. On the loop. */
@@ -346,6 +349,8 @@ abstract sealed class ConnectionFront implements TcpConnection permits Connectio
     if (timers != null) {
       timers.close();
     }
-    groups.forEach(group -> group.remove(this));
+    if (groups != null) {
+      List.copyOf(groups).forEach(group -> group.remove(this));
+    }
   }
 }

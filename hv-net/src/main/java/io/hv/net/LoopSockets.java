@@ -57,17 +57,6 @@ final class LoopSockets implements AutoCloseable {
     unsettled.clear();
   }
 
-  /** Returns the open connections of one server or client, as they are now. */
-  List<Connection> connectionsOf(Connection.Owner owner) {
-    List<Connection> found = new ArrayList<>();
-    for (Member member : members) {
-      if (member instanceof Connection connection && connection.belongsTo(owner)) {
-        found.add(connection);
-      }
-    }
-    return found;
-  }
-
   @Override
   public void close() {
     while (!members.isEmpty()) {

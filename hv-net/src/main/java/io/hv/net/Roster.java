@@ -2,10 +2,10 @@ package io.hv.net;
 
 import io.hv.loop.EventLoop;
 import io.hv.loop.driver.Socket;
-import io.hv.timer.Timer;
 import java.io.IOException;
 import java.net.SocketAddress;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -107,22 +107,28 @@ final class Roster implements Connection.Owner {
     }
   }
 
-  /** Asks every connection to finish, and cuts those that are left when the grace is over. */
-  void dismiss(Duration grace, String why) {
+  /** Cuts every handshake, and dismisses every connection. It searches all sockets of its loops. */
+  void dismissAll(Duration grace, String why) {
     for (EventLoop loop : loops) {
       loop.core().offer(() -> dismissOn(LoopSockets.of(loop), grace, why));
     }
   }
 
   private void dismissOn(LoopSockets home, Duration grace, String why) {
+    List<Connection> own = new ArrayList<>();
     for (LoopSockets.Member member : List.copyOf(home.members)) {
       if (member instanceof Handshake handshake && handshake.belongsTo(this)) {
         handshake.cut(why);
+      } else if (member instanceof Connection connection && connection.belongsTo(this)) {
+        own.add(connection);
       }
     }
-    home.connectionsOf(this).forEach(Connection::shutDown);
-    Timer deadline =
-        home.loop.runAfter(grace, () -> home.connectionsOf(this).forEach(left -> left.cut(why)));
-    emptied.thenRun(deadline::cancel);
+    own.forEach(connection -> dismiss(connection, grace, why));
+  }
+
+  /** Asks a connection to finish, and cuts it if it is left when the grace is over. On its loop. */
+  static void dismiss(Connection connection, Duration grace, String why) {
+    connection.shutDown();
+    connection.runAfter(grace, () -> connection.cut(why));
   }
 }

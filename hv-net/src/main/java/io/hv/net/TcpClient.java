@@ -155,9 +155,16 @@ public final class TcpClient implements AutoCloseable {
   public CompletableFuture<Void> shutdown(Duration grace) {
     Objects.requireNonNull(grace, "grace");
     stopping = true;
-    loop.core().offer(this::stop);
-    roster.dismiss(grace, "the client shut down");
+    loop.core().offer(() -> leave(grace));
     return roster.emptied();
+  }
+
+  private void leave(Duration grace) {
+    stop();
+    Connection present = connection;
+    if (present != null) {
+      Roster.dismiss(present, grace, "the client shut down");
+    }
   }
 
   /** Shuts down with no grace, and waits for that unless the caller is on a loop. */

@@ -84,10 +84,10 @@ public final class TcpServer implements AutoCloseable {
         () -> {
           LoopSockets.of(loop).members.remove(stopper);
           stopAccepting();
-          roster.dismiss(grace, "the server shut down");
+          roster.dismissAll(grace, "the server shut down");
         };
     if (!loop.core().tryInLoop(stop)) {
-      roster.dismiss(grace, "the server shut down");
+      roster.dismissAll(grace, "the server shut down");
     }
     return roster.emptied();
   }
