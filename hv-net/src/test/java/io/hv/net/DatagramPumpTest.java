@@ -14,6 +14,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.NetworkInterface;
 import java.net.SocketAddress;
+import java.net.SocketException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,6 +52,28 @@ class DatagramPumpTest {
     sim.runUntil(() -> !log.isEmpty());
 
     assertThat(log).containsExactly("ping from 7");
+  }
+
+  @Test
+  void multicastReachesTheMembersThatAreNotCutOff() throws SocketException {
+    InetAddress group = InetAddress.ofLiteral("239.1.2.3");
+    NetworkInterface any = NetworkInterface.getByInetAddress(InetAddress.getLoopbackAddress());
+    for (String host : List.of("near", "far")) {
+      UdpSocket.on(sim.loop(host))
+          .join(group, any)
+          .handler((_, in, _) -> log.add(host + " " + in.readString()))
+          .bind("0.0.0.0", 5000);
+    }
+    UdpSocket sender = UdpSocket.on(loop).bind("server", 0);
+
+    sim.network().partition("server", "far");
+    sender.send("one", new InetSocketAddress(group, 5000));
+    sim.runFor(ofSeconds(1));
+    sim.network().heal("server", "far");
+    sender.send("two", new InetSocketAddress(group, 5000));
+    sim.runFor(ofSeconds(1));
+
+    assertThat(log).containsExactlyInAnyOrder("near one", "near two", "far two");
   }
 
   @Test

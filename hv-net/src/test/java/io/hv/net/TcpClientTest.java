@@ -150,4 +150,32 @@ class TcpClientTest {
     assertThat(recorder.events).isEmpty();
     assertThat(server.connectionCount()).isZero();
   }
+
+  @Test
+  void aHandlerThatWillNotFinishIsCutWhenTheGraceIsOver() {
+    serve();
+    Recorder stubborn =
+        new Recorder() {
+          @Override
+          public void onShutdown(TcpConnection connection) {}
+        };
+    TcpClient running = client.handler(stubborn).connect("server", 1);
+    sim.await(stubborn.opened);
+    sim.await(running.shutdown(ofSeconds(7)));
+    assertThat(sim.elapsed()).isEqualTo(ofSeconds(7));
+    assertThat(sim.await(stubborn.closed)).hasMessage("the client shut down");
+  }
+
+  @Test
+  void aClientThatReachesItselfIsRefusedAndTriesAgain() {
+    int firstEphemeralPort = 32768;
+    client.reconnect(Backoff.fixed(ofSeconds(1))).connect("127.0.0.1", firstEphemeralPort);
+    sim.runUntil(() -> !failures.isEmpty());
+    assertThat(failures.getFirst()).hasMessageEndingWith("the socket reached itself");
+    assertThat(recorder.events).isEmpty();
+
+    TcpServer.on(loop).handler(TcpConnection::send).listen("127.0.0.1", firstEphemeralPort);
+    TcpConnection connection = sim.await(recorder.opened);
+    assertThat(connection.localAddress()).isNotEqualTo(connection.remoteAddress());
+  }
 }

@@ -59,6 +59,11 @@ final class Handshake {
     }
     Engine engine = client.world.engine;
     List<SimListener> listeners = host.tcp.receiversOf(to);
+    if (listeners.isEmpty() && client.localAddress().equals(to)) {
+      // As on Linux, a socket that was given the very port that it calls answers itself.
+      client.answer(client);
+      return;
+    }
     if (listeners.isEmpty()) {
       link.carry(() -> client.onConnectFailed(new ConnectException("Connection refused")));
       return;
