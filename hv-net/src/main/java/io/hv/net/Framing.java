@@ -2,6 +2,10 @@ package io.hv.net;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.hv.net.framing.Delimited;
+import io.hv.net.framing.FixedSize;
+import io.hv.net.framing.FrameLimit;
+import io.hv.net.framing.Lines;
 import java.net.ProtocolException;
 
 /**

@@ -1,5 +1,6 @@
 package io.hv.net;
 
+import io.hv.net.framing.FrameLimit;
 import java.net.ProtocolException;
 
 /**

@@ -1,5 +1,6 @@
 package io.hv.net;
 
+import io.hv.net.keys.Credentials;
 import java.io.UncheckedIOException;
 import java.net.IDN;
 import java.net.InetSocketAddress;
@@ -81,13 +82,12 @@ public final class Tls {
    * @param keyPem its RSA, EC or EdDSA key, not encrypted; this can be the same file
    */
   public Tls certificate(Path certPem, Path keyPem) {
-    return with(credentials.plusIdentities(() -> List.of(Identity.fromPem(certPem, keyPem))));
+    return with(credentials.plusPem(certPem, keyPem));
   }
 
   /** Adds each key of a PKCS#12 file as {@link #certificate} does. The password is copied. */
   public Tls pkcs12(Path file, char[] password) {
-    char[] copy = password.clone();
-    return with(credentials.plusIdentities(() -> Identity.fromPkcs12(file, copy)));
+    return with(credentials.plusPkcs12(file, password.clone()));
   }
 
   /** Makes a client trust the certificates of a PEM file instead of the JVM's. Calls add up. */
@@ -148,8 +148,8 @@ public final class Tls {
 
   /**
    * Reads all files again, for the handshakes that begin from now on. If that throws, the old
-   * certificates stay in use. It also reaches each {@code Tls} that was made from this one without
-   * adding a file. It blocks, so call it through {@code offload} on a loop.
+   * certificates stay in use. It also reaches each {@code Tls} that was made from this one, though
+   * not the files that were added there. It blocks, so call it through {@code offload} on a loop.
    *
    * @throws IllegalStateException if this was made from an {@code SSLContext}
    */

@@ -153,7 +153,7 @@ class HandshakeTest extends OnSimulation {
     Path chain = Cert.SERVER.chainFile();
     Path key = Cert.SERVER.keyFile();
     Tls tls = Tls.server(chain, key);
-    serve(tls.alpn("h2"), ECHO);
+    serve(tls.alpn("h2").requestClientCertificate(Cert.ROOT.chainFile()), ECHO);
     Tape tape = new Tape();
     TcpConnection older = connect(client, tape);
     Cert renewed = Cert.ROOT.issue("EC", "api");

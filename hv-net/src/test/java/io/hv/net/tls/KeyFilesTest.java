@@ -113,6 +113,8 @@ class KeyFilesTest extends OnSimulation {
     assertServes(EC, Tls.serverFromPkcs12(file, Cert.PASSWORD.toCharArray()));
     assertThatThrownBy(() -> Tls.serverFromPkcs12(file, "guess".toCharArray()))
         .hasMessage("the password of " + file + " is wrong");
+    assertThatThrownBy(() -> Tls.serverFromPkcs12(EC.chainFile(), new char[0]))
+        .hasMessageContaining("is not PKCS#12; PEM files go to Tls.server");
   }
 
   @Test

@@ -1,9 +1,11 @@
-package io.hv.net;
+package io.hv.net.framing;
 
+import io.hv.net.Buffer;
+import io.hv.net.Framing;
 import java.net.ProtocolException;
 
 /** Frames that end in LF or CRLF. */
-record Lines(FrameLimit limit, boolean sendsCrlf) implements Framing {
+public record Lines(FrameLimit limit, boolean sendsCrlf) implements Framing {
   private static final byte CR = '\r';
   private static final byte LF = '\n';
 

@@ -1,4 +1,4 @@
-package io.hv.net;
+package io.hv.net.keys;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -33,7 +33,8 @@ record Pem(Path file, String label, String body) {
             (X509Certificate) CertificateFactory.getInstance("X.509").generateCertificate(der));
       } catch (CertificateException e) {
         throw new IOException(
-            "certificate " + (found.size() + 1) + " of " + file + " is damaged: " + Text.of(e), e);
+            "certificate " + (found.size() + 1) + " of " + file + " is damaged: " + e.getMessage(),
+            e);
       }
     }
     return found;
@@ -93,7 +94,7 @@ record Pem(Path file, String label, String body) {
           switch (e) {
             case NoSuchFileException _ -> "no such file";
             case AccessDeniedException _ -> "permission denied";
-            default -> Text.of(e);
+            default -> e.getMessage();
           };
       throw new IOException("cannot read " + file + ": " + reason, e);
     }
@@ -103,7 +104,7 @@ record Pem(Path file, String label, String body) {
     try {
       return Base64.getDecoder().decode(body.replaceAll("\\s", ""));
     } catch (IllegalArgumentException e) {
-      throw new IOException("the " + label + " in " + file + " is damaged: " + Text.of(e), e);
+      throw new IOException("the " + label + " in " + file + " is damaged: " + e.getMessage(), e);
     }
   }
 }

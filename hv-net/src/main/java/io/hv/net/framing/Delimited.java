@@ -1,15 +1,17 @@
-package io.hv.net;
+package io.hv.net.framing;
 
+import io.hv.net.Buffer;
+import io.hv.net.Framing;
 import java.net.ProtocolException;
 import java.util.Arrays;
 import java.util.HexFormat;
 
 /** Frames that end in a fixed sequence of bytes. */
-final class Delimited implements Framing {
+public final class Delimited implements Framing {
   private final byte[] delimiter;
   private final FrameLimit limit;
 
-  Delimited(byte[] delimiter, FrameLimit limit) {
+  public Delimited(byte[] delimiter, FrameLimit limit) {
     if (delimiter.length == 0) {
       throw new IllegalArgumentException("a delimiter needs at least one byte");
     }
@@ -47,14 +49,21 @@ final class Delimited implements Framing {
 
   /** Returns whether its end and the delimiter's start make a delimiter, as "a|" and "||" do. */
   private boolean runsIntoDelimiter(Buffer payload, int size) {
-    int end = payload.start() + size;
     int length = delimiter.length;
     for (int tail = Math.min(size, length - 1); tail > 0; tail--) {
-      if (Arrays.equals(payload.array(), end - tail, end, delimiter, 0, tail)
-          && Arrays.equals(delimiter, tail, length, delimiter, 0, length - tail)) {
+      if (Arrays.equals(delimiter, tail, length, delimiter, 0, length - tail)
+          && beginsDelimiter(payload, size - tail, tail)) {
         return true;
       }
     }
     return false;
+  }
+
+  private boolean beginsDelimiter(Buffer payload, int from, int count) {
+    int same = 0;
+    while (same < count && payload.peekByte(from + same) == delimiter[same]) {
+      same++;
+    }
+    return same == count;
   }
 }

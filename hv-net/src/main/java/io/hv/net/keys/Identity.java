@@ -1,4 +1,4 @@
-package io.hv.net;
+package io.hv.net.keys;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -42,7 +42,9 @@ record Identity(PrivateKey key, List<X509Certificate> chain, Set<String> names) 
     Pem pem = Pem.key(keyFile);
     byte[] der = pem.der();
     String problem = "the key in " + keyFile + " does not fit the certificate in " + chainFile;
-    IOException misfit = new IOException(problem + "; they must be one RSA, EC or EdDSA pair");
+    IOException misfit =
+        new IOException(
+            problem + "; they must be one pair of RSA, EdDSA, or EC on P-256, P-384 or P-521");
     // People join the files of a chain in either order.
     for (int i = 0; i < chain.size(); i++) {
       PublicKey half = chain.get(i).getPublicKey();
@@ -83,7 +85,7 @@ record Identity(PrivateKey key, List<X509Certificate> chain, Set<String> names) 
       throw new IOException(
           e.getCause() instanceof UnrecoverableKeyException
               ? "the password of " + file + " is wrong"
-              : "cannot read " + file + " as PKCS#12: " + Text.of(e),
+              : file + " is damaged, or is not PKCS#12; PEM files go to Tls.server or certificate",
           e);
     }
     if (found.isEmpty()) {

@@ -1,4 +1,4 @@
-package io.hv.net;
+package io.hv.net.keys;
 
 import java.net.Socket;
 import java.security.Principal;

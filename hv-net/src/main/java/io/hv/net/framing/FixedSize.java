@@ -1,10 +1,13 @@
-package io.hv.net;
+package io.hv.net.framing;
+
+import io.hv.net.Buffer;
+import io.hv.net.Framing;
 
 /** Frames that all have one size, and need no marking. */
-final class FixedSize implements Framing {
+public final class FixedSize implements Framing {
   private final int size;
 
-  FixedSize(int size) {
+  public FixedSize(int size) {
     this.size = new FrameLimit(size).bytes();
   }
 
