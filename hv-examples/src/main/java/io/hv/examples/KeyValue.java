@@ -32,7 +32,7 @@ import picocli.CommandLine.Mixin;
 final class KeyValue implements Runnable {
   private static final Logger log = LoggerFactory.getLogger(KeyValue.class);
 
-  /** What a key or an argument is reckoned to cost besides its bytes. */
+  /** What a key is reckoned to cost besides its bytes. */
   private static final int OVERHEAD_BYTES = 256;
 
   @Mixin ServerOptions options = new ServerOptions(6380);
@@ -81,7 +81,7 @@ final class KeyValue implements Runnable {
         // What is left unread comes again once the client has taken enough replies.
         while (connection.isWritable() && (wordBytes < 0 ? readLine(in) : readWord(in))) {
           if (wordsToCome == 0 && !words.isEmpty()) {
-            reply(connection, store.run(words));
+            connection.send((store.run(words) + "\r\n").getBytes(ISO_8859_1));
             if (words.getFirst().equalsIgnoreCase("QUIT")) {
               connection.close();
             }
@@ -89,8 +89,8 @@ final class KeyValue implements Runnable {
             commandBytes = 0;
           }
         }
-      } catch (ProtocolException malformed) {
-        reply(connection, "-ERR Protocol error: " + malformed.getMessage());
+      } catch (ProtocolException | IllegalArgumentException malformed) {
+        connection.send("-ERR Protocol error: " + malformed.getMessage() + "\r\n");
         connection.close();
       }
     }
@@ -102,13 +102,16 @@ final class KeyValue implements Runnable {
         return false;
       }
       String line = in.readString(length, ISO_8859_1);
-      if (wordsToCome > 0) {
-        wordBytes = count('$', line, MAX_COMMAND_BYTES - OVERHEAD_BYTES - commandBytes);
-        commandBytes += wordBytes + OVERHEAD_BYTES;
-      } else if (line.startsWith("*")) {
-        wordsToCome = count('*', line, MAX_COMMAND_BYTES / OVERHEAD_BYTES);
-      } else {
+      if (wordsToCome == 0 && !line.startsWith("*")) {
         WORD.matcher(line).results().forEach(w -> words.add(w.group(w.start(2) < 0 ? 0 : 2)));
+      } else if (!line.endsWith("\r\n") || (wordsToCome > 0 && !line.startsWith("$"))) {
+        throw new ProtocolException("expected * or $, a number and CRLF, not " + quote(line));
+      } else if (wordsToCome == 0) {
+        wordsToCome = (int) number(line.substring(1, length - 2), 0, 65_536);
+      } else {
+        wordBytes =
+            (int) number(line.substring(1, length - 2), 0, MAX_COMMAND_BYTES - commandBytes);
+        commandBytes += wordBytes;
       }
       return true;
     }
@@ -125,33 +128,13 @@ final class KeyValue implements Runnable {
       wordsToCome--;
       return true;
     }
-
-    private static int count(char mark, String line, int max) throws ProtocolException {
-      try {
-        if (line.charAt(0) == mark && line.endsWith("\r\n")) {
-          int count = Integer.parseInt(line, 1, line.length() - 2, 10);
-          if (count >= 0 && count <= max) {
-            return count;
-          }
-        }
-      } catch (NumberFormatException _) {
-        // The message below covers this too.
-      }
-      throw new ProtocolException(
-          "expected " + mark + ", a number up to " + max + " and CRLF, not " + quote(line));
-    }
-
-    private static void reply(TcpConnection connection, String reply) {
-      connection.send((reply + "\r\n").getBytes(ISO_8859_1));
-    }
   }
 
   /** Runs commands one at a time, for any loop, and returns each reply without its last CRLF. */
   private static final class Store {
     private static final Duration LONGEST_LIFE = Duration.ofDays(36_500);
-    private static final Pattern INTEGER = Pattern.compile("-?\\d{1,18}");
 
-    private record Entry(String value, @Nullable Timer expiry) {}
+    private record Entry(String value, long cost, @Nullable Timer expiry) {}
 
     private final Map<String, Entry> entries = new HashMap<>();
     private final EventLoop timers;
@@ -163,74 +146,50 @@ final class KeyValue implements Runnable {
     }
 
     synchronized String run(List<String> words) {
+      String name = words.getFirst().toUpperCase(Locale.ROOT);
+      String key = words.size() > 1 ? words.get(1) : "";
+      Entry entry = find(key);
       try {
-        return switch (words.getFirst().toUpperCase(Locale.ROOT)) {
-          case "PING" -> words.size() == 1 ? "+PONG" : bulk(first(words, 1));
-          case "ECHO" -> bulk(first(words, 1));
-          case "GET" -> get(first(words, 1));
-          case "SET" -> set(first(words, words.size() > 3 ? 4 : 2), words);
-          case "DEL" -> delete(words);
-          case "EXPIRE" -> expire(first(words, 2), life("EX", words.get(2)));
-          case "TTL" -> ":" + secondsLeft(find(first(words, 1)));
-          case "DBSIZE" -> ":" + entries.size();
-          case "QUIT" -> "+OK";
-          default -> "-ERR unknown command " + quote(words.getFirst());
+        // A command is known by its name and its number of arguments, of which DEL takes any.
+        return switch (name + "/" + Math.min(words.size() - 1, name.equals("DEL") ? 1 : 9)) {
+          case "PING/0" -> "+PONG";
+          case "PING/1", "ECHO/1" -> bulk(key);
+          case "GET/1" -> entry == null ? "$-1" : bulk(entry.value);
+          case "SET/2" -> put(key, words.get(2), null);
+          case "SET/4" -> put(key, words.get(2), life(words.get(3), words.get(4), 1));
+          case "DEL/1" ->
+              ":" + words.stream().skip(1).filter(k -> find(k) != null && remove(k)).count();
+          case "EXPIRE/2" -> expire(key, entry, life("EX", words.get(2), Integer.MIN_VALUE));
+          case "TTL/1" -> ":" + (entry == null ? -2 : secondsLeft(entry.expiry));
+          case "DBSIZE/0" -> ":" + entries.size();
+          case "QUIT/0" -> "+OK";
+          default ->
+              "-ERR unknown command or wrong number of arguments: " + quote(words.getFirst());
         };
       } catch (IllegalArgumentException mistake) {
         return "-ERR " + mistake.getMessage();
       }
     }
 
-    private String get(String key) {
-      Entry entry = find(key);
-      return entry == null ? "$-1" : bulk(entry.value);
+    private String expire(String key, @Nullable Entry entry, Duration life) {
+      return entry != null && put(key, entry.value, life).equals("+OK") ? ":1" : ":0";
     }
 
-    private String set(String key, List<String> words) {
-      Duration life = words.size() > 3 ? life(words.get(3), words.get(4)) : null;
-      if (life != null && !life.isPositive()) {
-        return "-ERR invalid expire time in 'set' command";
-      }
-      String value = words.get(2);
+    private long secondsLeft(@Nullable Timer expiry) {
+      return expiry == null ? -1 : Math.round(nanosLeft(expiry) / 1e9);
+    }
+
+    private String put(String key, String value, @Nullable Duration life) {
+      long cost = (long) OVERHEAD_BYTES + key.length() + value.length();
       Entry old = entries.get(key);
-      if (cost(key, value) > freeBytes + (old == null ? 0 : cost(key, old.value))) {
+      if (cost > freeBytes + (old == null ? 0 : old.cost)) {
         return "-OOM the store is full; delete some keys, or raise -Xmx in JAVA_OPTS";
       }
-      put(key, value, life);
-      return "+OK";
-    }
-
-    private String delete(List<String> words) {
-      checkCount(words, Math.max(1, words.size() - 1));
-      int deleted = 0;
-      for (String key : words.subList(1, words.size())) {
-        deleted += find(key) == null ? 0 : 1;
-        remove(key);
-      }
-      return ":" + deleted;
-    }
-
-    private String expire(String key, Duration life) {
-      Entry entry = find(key);
-      if (entry == null) {
-        return ":0";
-      }
-      put(key, entry.value, life);
-      return ":1";
-    }
-
-    private long secondsLeft(@Nullable Entry entry) {
-      if (entry == null) {
-        return -2;
-      }
-      return entry.expiry == null ? -1 : Math.round(nanosLeft(entry.expiry) / 1e9);
-    }
-
-    private void put(String key, String value, @Nullable Duration life) {
       remove(key);
       Timer expiry = life == null ? null : timers.runAfter(life, () -> find(key));
-      entries.put(key, new Entry(value, expiry));
-      freeBytes -= cost(key, value);
+      entries.put(key, new Entry(value, cost, expiry));
+      freeBytes -= cost;
+      return "+OK";
     }
 
     /** Drops a key whose time is up. Its timer calls this, and a command may get here first. */
@@ -243,54 +202,43 @@ final class KeyValue implements Runnable {
       return entry;
     }
 
-    private void remove(String key) {
-      if (entries.remove(key) instanceof Entry(String value, Timer expiry)) {
-        freeBytes += cost(key, value);
-        if (expiry != null) {
-          expiry.cancel();
-        }
+    private boolean remove(String key) {
+      Entry entry = entries.remove(key);
+      freeBytes += entry == null ? 0 : entry.cost;
+      if (entry != null && entry.expiry != null) {
+        entry.expiry.cancel();
       }
+      return entry != null;
     }
 
     private long nanosLeft(Timer expiry) {
       return expiry.deadlineNanos() - timers.nanoTime();
     }
 
-    private static long cost(String key, String value) {
-      return (long) OVERHEAD_BYTES + key.length() + value.length();
-    }
-
-    private static Duration life(String unit, String number) {
-      if (!INTEGER.matcher(number).matches()) {
-        throw new IllegalArgumentException(quote(number) + " is not an integer");
-      }
-      Duration life =
-          switch (unit.toUpperCase(Locale.ROOT)) {
-            case "EX" -> Duration.ofSeconds(Long.parseLong(number));
-            case "PX" -> Duration.ofMillis(Long.parseLong(number));
-            default -> throw new IllegalArgumentException("expected EX or PX, not " + quote(unit));
-          };
-      if (life.compareTo(LONGEST_LIFE) > 0) {
-        throw new IllegalArgumentException("invalid expire time: over 100 years");
-      }
-      return life;
-    }
-
-    private static String first(List<String> words, int arguments) {
-      checkCount(words, arguments);
-      return words.get(1);
-    }
-
-    private static void checkCount(List<String> words, int arguments) {
-      if (words.size() != 1 + arguments) {
-        throw new IllegalArgumentException(
-            "wrong number of arguments for " + quote(words.getFirst()) + " command");
-      }
+    private static Duration life(String unit, String amount, long least) {
+      return switch (unit.toUpperCase(Locale.ROOT)) {
+        case "EX" -> Duration.ofSeconds(number(amount, least, LONGEST_LIFE.toSeconds()));
+        case "PX" -> Duration.ofMillis(number(amount, least, LONGEST_LIFE.toMillis()));
+        default -> throw new IllegalArgumentException("expected EX or PX, not " + quote(unit));
+      };
     }
 
     private static String bulk(String value) {
       return "$" + value.length() + "\r\n" + value;
     }
+  }
+
+  private static long number(String text, long min, long max) {
+    try {
+      long number = Long.parseLong(text);
+      if (number >= min && number <= max) {
+        return number;
+      }
+    } catch (NumberFormatException _) {
+      // The message below covers this too.
+    }
+    throw new IllegalArgumentException(
+        quote(text) + " is not an integer from " + min + " to " + max);
   }
 
   /** Keeps a client's text from ending the error line that repeats it. */
