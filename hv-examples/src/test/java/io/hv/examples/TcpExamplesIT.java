@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -61,6 +62,29 @@ class TcpExamplesIT {
             });
     Thread.startVirtualThread(writing);
     return writing;
+  }
+
+  @Test
+  void outOfDescriptorsEchoWarnsOnceAndThenServesThoseWhoWaited() throws Exception {
+    String hv = "target/hv/bin/java -m io.hv.examples/io.hv.examples.Hv";
+    String command = "ulimit -n 64 && exec " + hv + " echo --port 0 --threads 1";
+    List<Socket> crowd = new ArrayList<>();
+    try (Child echo = new Child(new ProcessBuilder("sh", "-c", command))) {
+      int port = portOf(echo);
+      for (int i = 0; i < 100; i++) {
+        crowd.add(new Socket(LOOPBACK, port));
+        crowd.getLast().getOutputStream().write(i);
+      }
+      echo.awaitOutput("keeping new clients waiting");
+
+      for (int i = 0; i < crowd.size(); i++) {
+        try (Socket socket = crowd.get(i)) {
+          assertThat(socket.getInputStream().read()).isEqualTo(i);
+        }
+      }
+      assertThat(echo.out()).containsOnlyOnce("keeping new clients waiting");
+      assertThat(echo.err()).isEmpty();
+    }
   }
 
   @Test
