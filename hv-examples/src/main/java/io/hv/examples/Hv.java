@@ -16,7 +16,14 @@ import picocli.CommandLine.ScopeType;
     name = "hv",
     description = "Runs hv's examples.",
     synopsisSubcommandLabel = "COMMAND",
-    subcommands = {WebServer.class, Echo.class, TcpProxy.class, KeyValue.class, CronCommand.class},
+    subcommands = {
+      WebServer.class,
+      Serve.class,
+      Echo.class,
+      TcpProxy.class,
+      KeyValue.class,
+      CronCommand.class
+    },
     footer = {
       "",
       "'./hv bench [NAME]' races hv against its peers.",
