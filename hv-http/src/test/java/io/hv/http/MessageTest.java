@@ -109,4 +109,11 @@ class MessageTest {
     assertThat(headers.get("Var")).isEmpty();
     assertThat(headers.with("VARY", "d")).isEqualTo(Headers.of("X", "é", "VARY", "d"));
   }
+
+  @Test
+  void htmlAndJsonAreTypedAndSentAsTheyAre() {
+    assertThat(Response.html("<p>é").header("Content-Type")).contains("text/html; charset=utf-8");
+    assertThat(Response.html("<p>é").text()).isEqualTo("<p>é");
+    assertThat(Response.json("[]").header("Content-Type")).contains("application/json");
+  }
 }

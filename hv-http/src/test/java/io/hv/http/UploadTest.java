@@ -33,7 +33,7 @@ class UploadTest extends ServerFixture {
 
   private Reply saveBlocking(Request request) throws IOException {
     Multipart form = Multipart.of(request);
-    for (Optional<Part> part; (part = form.next().join()).isPresent(); ) {
+    for (Optional<Part> part = form.next().join(); part.isPresent(); part = form.next().join()) {
       Files.copy(part.get().body().inputStream(), target(part.get()));
     }
     return Response.text("saved");
