@@ -18,7 +18,7 @@ public interface Channel extends AutoCloseable {
     void onReady(boolean readable, boolean writable);
   }
 
-  /** Joins the driver, with no interest yet. Called once. */
+  /** Joins the driver, with no interest yet. Calling it again replaces only the callback. */
   void watch(Callback callback);
 
   /**
@@ -32,6 +32,7 @@ public interface Channel extends AutoCloseable {
   /**
    * Returns the address that it is bound to, also once it is closed. It may be a wildcard while a
    * socket connects, and for a socket from a wildcard listener that is first asked after its close.
+   * Safe on any thread.
    */
   SocketAddress localAddress();
 

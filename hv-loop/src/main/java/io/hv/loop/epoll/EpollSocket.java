@@ -110,8 +110,14 @@ final class EpollSocket extends EpollChannel implements Socket {
     }
   }
 
+  /** The lock keeps the number from being reused while another thread asks for the address. */
   @Override
-  public SocketAddress localAddress() {
+  public synchronized void close() {
+    super.close();
+  }
+
+  @Override
+  public synchronized SocketAddress localAddress() {
     if (isOpen() && HostDriver.isWildcard(local)) {
       local = Sockaddr.localOf(openFd());
     }

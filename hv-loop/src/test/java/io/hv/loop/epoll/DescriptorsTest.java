@@ -15,11 +15,14 @@ import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -103,6 +106,42 @@ final class DescriptorsTest {
       target.set(null);
     }
     waker.join();
+  }
+
+  @Test
+  void localAddressThatRacesWithCloseNeverAsksTheNextOwnerOfTheNumber() throws IOException {
+    InetSocketAddress wildcard = new InetSocketAddress(0);
+    Set<String> wrong = new HashSet<>();
+    AtomicReference<Socket> target = new AtomicReference<>(server);
+    CompletableFuture<Void> asker =
+        CompletableFuture.runAsync(
+            () -> {
+              // An unbound socket has the wildcard address, so each call goes to the kernel.
+              for (Socket socket; (socket = target.get()) != null; ) {
+                try {
+                  if (!(socket.localAddress() instanceof InetSocketAddress)) {
+                    wrong.add("the address of another socket");
+                  }
+                } catch (IllegalStateException e) {
+                  wrong.add(e.toString());
+                }
+              }
+            });
+    try {
+      for (int i = 0; i < 1_000; i++) {
+        int fd = Errno.check(Libc.socket(Sockaddr.AF_INET, NewSocket.STREAM));
+        try (Socket socket = new EpollSocket((EpollDriver) driver, fd, wildcard, new byte[0])) {
+          target.set(socket);
+          // Waking interrupts the asker at a random point, even where both share a core.
+          LockSupport.parkNanos(1);
+        }
+        Libc.close(Errno.check(Libc.socket(Sockaddr.AF_UNIX, NewSocket.STREAM)));
+      }
+    } finally {
+      target.set(null);
+    }
+    asker.join();
+    assertThat(wrong).isEmpty();
   }
 
   @Test
