@@ -30,6 +30,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -93,6 +94,17 @@ abstract class DriverContract extends DriverFixture {
     assertThat(read(pair.server(), 4)).isEqualTo("ping");
     write(pair.server(), "pong");
     assertThat(read(pair.client(), 4)).isEqualTo("pong");
+  }
+
+  @Test
+  void watchingAgainReplacesTheCallbackAndKeepsTheInterest() throws IOException {
+    Pair pair = pair();
+    AtomicBoolean heard = new AtomicBoolean();
+    pair.server().interest(true, false);
+    pair.server().watch((readable, _) -> heard.set(readable));
+
+    write(pair.client(), "ping");
+    runUntil(heard::get);
   }
 
   @Test

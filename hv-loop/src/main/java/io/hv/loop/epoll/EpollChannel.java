@@ -45,7 +45,9 @@ abstract class EpollChannel implements Channel {
   @Override
   public final void watch(Callback callback) {
     if (isOpen()) {
-      generation = driver.add(fd, this);
+      if (this.callback == null) {
+        generation = driver.add(fd, this);
+      }
       this.callback = callback;
     }
   }

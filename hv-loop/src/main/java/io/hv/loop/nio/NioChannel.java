@@ -33,7 +33,9 @@ abstract class NioChannel<C extends SelectableChannel> implements Channel {
   @Override
   public final void watch(Callback callback) {
     try {
-      key = driver.register(channel, this);
+      if (key == null) {
+        key = driver.register(channel, this);
+      }
       this.callback = callback;
     } catch (ClosedChannelException _) {
       // No callback follows a close.
