@@ -73,6 +73,16 @@ final class ExecutorTask<V> extends FutureTask<V> implements RunnableScheduledFu
     }
   }
 
+  /**
+   * Makes the loop let go of it, and of the future that {@code submit} has made to go inside it.
+   */
+  void refuse() {
+    cancel(false);
+    if (command instanceof ExecutorTask<?> submitted) {
+      submitted.cancel(false);
+    }
+  }
+
   /** Stops it from starting, and returns what the user would run in its place. */
   Runnable withdraw() {
     disarm();
@@ -113,8 +123,12 @@ final class ExecutorTask<V> extends FutureTask<V> implements RunnableScheduledFu
 
   @Override
   public V get() throws InterruptedException, ExecutionException {
-    if (!isDone()) {
-      finished.exceptionally(_ -> null).get();
+    try {
+      if (!isDone()) {
+        finished.get();
+      }
+    } catch (ExecutionException loopHasEnded) {
+      cancel(false);
     }
     return super.get();
   }
@@ -122,8 +136,12 @@ final class ExecutorTask<V> extends FutureTask<V> implements RunnableScheduledFu
   @Override
   public V get(long timeout, TimeUnit unit)
       throws InterruptedException, ExecutionException, TimeoutException {
-    if (!isDone()) {
-      finished.exceptionally(_ -> null).get(timeout, unit);
+    try {
+      if (!isDone()) {
+        finished.get(timeout, unit);
+      }
+    } catch (ExecutionException loopHasEnded) {
+      cancel(false);
     }
     return super.get();
   }

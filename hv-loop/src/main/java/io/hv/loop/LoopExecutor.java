@@ -10,9 +10,11 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.AbstractExecutorService;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.RunnableFuture;
 import java.util.concurrent.ScheduledExecutorService;
@@ -100,13 +102,13 @@ final class LoopExecutor extends AbstractExecutorService implements ScheduledExe
 
   private <V> ExecutorTask<V> accept(ExecutorTask<V> task) {
     synchronized (waiting) {
-      if (shutdown) {
-        task.cancel(false);
-        throw new RejectedExecutionException("this executor on " + loop + " has been shut down");
+      if (!isShutdown()) {
+        waiting.add(task);
+        return task;
       }
-      waiting.add(task);
     }
-    return task;
+    task.refuse();
+    throw new RejectedExecutionException("this executor on " + loop + " has been shut down");
   }
 
   /** Runs a task whose time has come, unless {@link #shutdownNow} has taken it. */
@@ -157,12 +159,14 @@ final class LoopExecutor extends AbstractExecutorService implements ScheduledExe
 
   @Override
   public List<Runnable> shutdownNow() {
-    List<Runnable> unstarted = new ArrayList<>();
+    List<ExecutorTask<?>> taken;
     synchronized (waiting) {
       shutdown = true;
-      waiting.forEach(task -> unstarted.add(task.withdraw()));
+      taken = List.copyOf(waiting);
       waiting.clear();
     }
+    List<Runnable> unstarted = new ArrayList<>();
+    taken.forEach(task -> unstarted.add(task.withdraw()));
     forget(List.of());
     return unstarted;
   }
@@ -196,14 +200,35 @@ final class LoopExecutor extends AbstractExecutorService implements ScheduledExe
   @Override
   public <T> T invokeAny(Collection<? extends Callable<T>> tasks)
       throws InterruptedException, ExecutionException {
-    LoopFuture.refuseToBlockALoop();
-    return super.invokeAny(tasks);
+    try {
+      return invokeAny(tasks, Long.MAX_VALUE, NANOSECONDS);
+    } catch (TimeoutException afterCenturies) {
+      throw new ExecutionException(afterCenturies);
+    }
   }
 
+  /** Tries one task after another, as the loop would. The inherited wait is no simulated one. */
   @Override
   public <T> T invokeAny(Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
       throws InterruptedException, ExecutionException, TimeoutException {
     LoopFuture.refuseToBlockALoop();
-    return super.invokeAny(tasks, timeout, unit);
+    long deadline = loop.nanoTime() + Math.max(0, unit.toNanos(timeout));
+    ExecutionException last = null;
+    for (Callable<T> task : List.copyOf(tasks)) {
+      Future<T> attempt = submit(task);
+      try {
+        return attempt.get(deadline - loop.nanoTime(), NANOSECONDS);
+      } catch (ExecutionException failed) {
+        last = failed;
+      } catch (CancellationException loopHasEnded) {
+        throw new ExecutionException(loopHasEnded);
+      } finally {
+        attempt.cancel(false);
+      }
+    }
+    if (last == null) {
+      throw new IllegalArgumentException("invokeAny needs at least one task");
+    }
+    throw last;
   }
 }

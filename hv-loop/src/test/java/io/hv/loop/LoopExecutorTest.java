@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
@@ -17,6 +18,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -112,5 +114,47 @@ class LoopExecutorTest {
   void waitingOnTheLoopThrowsInsteadOfHanging() {
     Future<?> outer = executor.submit(() -> executor.submit(() -> 1).get());
     assertThatThrownBy(outer::get).hasCauseInstanceOf(IllegalStateException.class);
+  }
+
+  @Test
+  void shutdownNowWorksOnTheLoopItself() {
+    Runnable first = () -> {};
+    Runnable second = () -> {};
+    CompletableFuture<List<Runnable>> unstarted =
+        CompletableFuture.supplyAsync(
+            () -> {
+              executor.execute(first);
+              executor.execute(second);
+              return executor.shutdownNow();
+            },
+            loop);
+    assertThat(unstarted.join()).containsExactly(first, second);
+    assertThat(executor.isTerminated()).isTrue();
+  }
+
+  @Test
+  void aRefusedTaskIsNotKept() {
+    executor.shutdown();
+    assertFreed(refusedBy(executor::submit));
+
+    ScheduledExecutorService orphan = loop.asScheduledExecutorService();
+    loop.close();
+    assertFreed(refusedBy(orphan::execute));
+    assertThat(orphan.shutdownNow()).isEmpty();
+  }
+
+  private static WeakReference<Runnable> refusedBy(Consumer<Runnable> submit) {
+    Runnable task = new AtomicInteger()::incrementAndGet;
+    assertThatThrownBy(() -> submit.accept(task)).isInstanceOf(RejectedExecutionException.class);
+    return new WeakReference<>(task);
+  }
+
+  private static void assertFreed(WeakReference<?> reference) {
+    await()
+        .until(
+            () -> {
+              System.gc();
+              return reference.refersTo(null);
+            });
   }
 }
