@@ -60,13 +60,18 @@ public final class EventLoop implements Scheduler, TimeSource, Executor, AutoClo
   }
 
   /**
-   * Runs the loop on this thread until {@link #quit}.
+   * Runs the loop on this thread until {@link #quit}. Use a platform thread: on epoll, a virtual
+   * one keeps its carrier from all other virtual threads, offloaded work included.
    *
    * @throws IllegalStateException if it is running or has run already
    */
   public void loop() {
     if (!reactor.claim()) {
       throw new IllegalStateException("loop " + name() + " is running or has run; make a new one");
+    }
+    if (Thread.currentThread().isVirtual() && driverName().equals("epoll")) {
+      LoggerFactory.getLogger(EventLoop.class)
+          .warn("loop {} holds a virtual thread's carrier while it waits; use start()", name());
     }
     reactor.run();
   }
@@ -147,6 +152,7 @@ public final class EventLoop implements Scheduler, TimeSource, Executor, AutoClo
    *   <li>It completes on the loop: a result given on another thread shows once the loop has it.
    *   <li>It fails with {@link RejectedExecutionException} if the loop ends first.
    *   <li>{@code orTimeout} and {@code completeOnTimeout} use the loop's timers.
+   *   <li>An {@code Async} stage that is given no executor runs on a virtual thread.
    *   <li>Waiting for it, or for a stage derived from it, throws {@link IllegalStateException} on
    *       any loop's thread unless it has finished.
    * </ul>

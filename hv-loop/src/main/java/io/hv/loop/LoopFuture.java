@@ -7,10 +7,12 @@ import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A future that keeps the promises of {@link EventLoop#newFuture}, as do its stages. */
@@ -34,7 +36,7 @@ final class LoopFuture<T extends @Nullable Object> extends CompletableFuture<T> 
             reactor.unfinished.add(this);
           }
         };
-    if (!reactor.tryInLoop(enrol)) {
+    if (reactor.refusesFutures() || !reactor.tryInLoop(enrol)) {
       completeExceptionally(reactor.closedError());
     }
     return this;
@@ -91,6 +93,35 @@ final class LoopFuture<T extends @Nullable Object> extends CompletableFuture<T> 
   }
 
   @Override
+  public boolean isCompletedExceptionally() {
+    return isCancelled() || super.isCompletedExceptionally();
+  }
+
+  @Override
+  public State state() {
+    return isCancelled() ? State.CANCELLED : super.state();
+  }
+
+  @Override
+  public T getNow(T valueIfAbsent) {
+    return isDone() ? join() : valueIfAbsent;
+  }
+
+  /** Unlike the common pool, offloaded work may block, and a simulation waits for it. */
+  @Override
+  public Executor defaultExecutor() {
+    return reactor.driver()::offload;
+  }
+
+  /** The inherited method would set the result behind the loop's back. */
+  @Override
+  public CompletableFuture<T> completeAsync(Supplier<? extends T> supplier, Executor executor) {
+    supplyAsync(supplier, executor)
+        .whenComplete((value, failure) -> decide(new Outcome<>(value, failure)));
+    return this;
+  }
+
+  @Override
   public <U extends @Nullable Object> CompletableFuture<U> newIncompleteFuture() {
     return new LoopFuture<>(reactor);
   }
@@ -110,6 +141,10 @@ final class LoopFuture<T extends @Nullable Object> extends CompletableFuture<T> 
   /** Runs an action after a delay, unless this has finished by then. */
   LoopFuture<T> after(Duration delay, Runnable action) {
     if (isDone()) {
+      return this;
+    }
+    if (reactor.refusesFutures()) {
+      completeExceptionally(reactor.closedError());
       return this;
     }
     try {

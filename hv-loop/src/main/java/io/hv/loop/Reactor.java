@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.SequencedMap;
 import java.util.SequencedSet;
 import java.util.concurrent.CompletableFuture;
@@ -34,6 +35,9 @@ final class Reactor implements LoopCore, TimerQueue.Owner {
   /** Bounds the task phase on a simulated clock too, which stands still. */
   private static final int TASKS_PER_TURN = 4096;
 
+  /** Enough for failed stages to clean up. A job that restarts on failure would go on for ever. */
+  private static final int CLOSING_ROUNDS = 8;
+
   final String name;
   final TimerQueue timers;
   final SequencedSet<IdleTask> idleTasks = new LinkedHashSet<>();
@@ -54,6 +58,7 @@ final class Reactor implements LoopCore, TimerQueue.Owner {
   private @Nullable Thread thread;
 
   private volatile boolean quitting;
+  private int closingRounds;
   private long turnNanos;
   private long lastWorkNanos;
 
@@ -196,13 +201,15 @@ final class Reactor implements LoopCore, TimerQueue.Owner {
     }
     // Each of these steps runs callbacks that can leave more for the others.
     runDeferred();
-    while (!locals.isEmpty() || !unfinished.isEmpty()) {
-      if (locals.isEmpty()) {
-        unfinished.removeFirst().completeExceptionally(closedError());
-      } else {
+    for (; !locals.isEmpty() || !unfinished.isEmpty(); closingRounds++) {
+      while (!locals.isEmpty()) {
         closeLocal();
       }
-      runDeferred();
+      for (LoopFuture<?> future : List.copyOf(unfinished)) {
+        unfinished.remove(future);
+        future.completeExceptionally(closedError());
+        runDeferred();
+      }
     }
     timers.clear();
     meter.publish(timers);
@@ -220,6 +227,10 @@ final class Reactor implements LoopCore, TimerQueue.Owner {
     }
     runDeferred();
     locals.remove(local.getKey());
+  }
+
+  boolean refusesFutures() {
+    return isCurrent() && closingRounds >= CLOSING_ROUNDS;
   }
 
   void quit() {

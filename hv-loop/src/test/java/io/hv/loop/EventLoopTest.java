@@ -275,6 +275,21 @@ class EventLoopTest {
     }
   }
 
+  @Test
+  void aLoopThatWouldHoldTheCarrierOfAVirtualThreadSaysSo() throws InterruptedException {
+    PrintStream realErr = System.err;
+    ByteArrayOutputStream log = new ByteArrayOutputStream();
+    System.setErr(new PrintStream(log, true, StandardCharsets.UTF_8));
+    try (EventLoop pinning = EventLoop.builder().name("pinning").create()) {
+      pinning.quit();
+      Thread.startVirtualThread(pinning::loop).join();
+      assertThat(log.toString(StandardCharsets.UTF_8).contains("loop pinning holds"))
+          .isEqualTo(pinning.driverName().equals("epoll"));
+    } finally {
+      System.setErr(realErr);
+    }
+  }
+
   private static void holdUntil(AtomicBoolean release) {
     await().untilTrue(release);
   }

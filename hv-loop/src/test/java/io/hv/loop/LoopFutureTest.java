@@ -10,9 +10,12 @@ import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -105,5 +108,45 @@ class LoopFutureTest {
     loop.shutdown(ofMillis(5)).join();
     assertThat(stuck).isCompletedExceptionally();
     gate.complete("too late");
+  }
+
+  @Test
+  void aCancelShowsInEveryWayBeforeTheLoopHasHeard() {
+    try (EventLoop notRunning = EventLoop.create()) {
+      CompletableFuture<String> future = notRunning.newFuture();
+      assertThat(future.cancel(false)).isTrue();
+      assertThat(future.state()).isEqualTo(Future.State.CANCELLED);
+      assertThat(future.isCompletedExceptionally()).isTrue();
+      assertThatThrownBy(() -> future.getNow("none")).isInstanceOf(CancellationException.class);
+    }
+  }
+
+  @Test
+  void completeAsyncCompletesOnTheLoop() {
+    CompletableFuture<String> future = loop.newFuture();
+    CompletableFuture<Boolean> onLoop = future.thenApply(_ -> loop.isInLoopThread());
+    future.completeAsync(() -> "done", Runnable::run);
+    assertThat(onLoop.join()).isTrue();
+    assertThat(future).isCompletedWithValue("done");
+  }
+
+  @Test
+  void aJobThatStartsAgainAfterEachFailureDoesNotKeepTheLoopFromEnding() {
+    repeat(() -> loop.delay(ofDays(1)));
+    repeat(loop::newFuture);
+    loop.quit();
+    await().until(loop.shutdown(ofDays(1))::isDone);
+  }
+
+  private static void repeat(Supplier<CompletableFuture<?>> job) {
+    job.get().whenComplete((_, _) -> repeat(job));
+  }
+
+  @Test
+  void aStageThatTheEndOfTheLoopFailsCanStillOffloadItsCleanUp() {
+    CompletableFuture<String> cleaned = new CompletableFuture<>();
+    loop.newFuture().whenComplete((_, _) -> loop.offload(() -> cleaned.complete("yes")));
+    loop.close();
+    assertThat(cleaned.join()).isEqualTo("yes");
   }
 }

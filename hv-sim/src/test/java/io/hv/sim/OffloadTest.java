@@ -10,8 +10,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.hv.loop.EventLoop;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.junit.jupiter.api.AutoClose;
@@ -28,6 +31,30 @@ class OffloadTest {
     assertThat(thread).isNotSameAs(Thread.currentThread());
     assertThat(sim.await(loop.offload(EventLoop::current))).isEmpty();
     assertThat(sim.elapsed()).isZero();
+  }
+
+  @Test
+  void anAsyncStageIsOffloadedWorkToo() {
+    CompletableFuture<Long> seconds =
+        loop.delay(ofSeconds(1))
+            .thenRunAsync(() -> loop.delay(ofSeconds(2)).join())
+            .thenApply(_ -> sim.elapsed().toSeconds());
+
+    assertThat(sim.await(seconds)).isEqualTo(3);
+  }
+
+  @Test
+  void invokeAnyRunsTheSimulationWhileItWaits() throws Exception {
+    Callable<String> fails =
+        () -> {
+          throw new IllegalStateException("no answer");
+        };
+    ExecutorService executor = loop.asScheduledExecutorService();
+
+    assertThat(executor.invokeAny(List.of(fails, () -> "answer"))).isEqualTo("answer");
+    assertThatThrownBy(() -> executor.invokeAny(List.of(fails, fails)))
+        .isInstanceOf(ExecutionException.class)
+        .hasRootCauseMessage("no answer");
   }
 
   @Test
