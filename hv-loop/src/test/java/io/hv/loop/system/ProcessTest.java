@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hv.loop.driver.Driver;
 import io.hv.time.TimeStamp;
+import io.hv.timer.Timer;
 import java.io.File;
 import java.io.IOException;
 import java.net.URISyntaxException;
@@ -12,6 +13,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.spi.ToolProvider;
+import org.jctools.queues.MessagePassingQueue;
+import org.jctools.queues.varhandle.MpscUnboundedVarHandleArrayQueue;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -36,7 +39,15 @@ final class ProcessTest {
   static void packClassPath() throws URISyntaxException {
     List<String> jars = new ArrayList<>();
     for (Class<?> type :
-        List.of(Scenarios.class, Driver.class, TimeStamp.class, Logger.class, SimpleLogger.class)) {
+        List.of(
+            Scenarios.class,
+            Driver.class,
+            Timer.class,
+            TimeStamp.class,
+            MessagePassingQueue.class,
+            MpscUnboundedVarHandleArrayQueue.class,
+            Logger.class,
+            SimpleLogger.class)) {
       Path source = Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI());
       String jar = source.toString();
       if (Files.isDirectory(source)) {
@@ -68,6 +79,14 @@ final class ProcessTest {
     List<String> flags = List.of(NATIVE_ACCESS, SAME_DRIVER, "-XX:NativeMemoryTracking=summary");
 
     assertThat(run(flags, "cycles", "2000")).containsExactly("descriptors 0", "native bytes 0");
+  }
+
+  @Test
+  void hundredsOfLoopsLeakNoDescriptorThreadOrNativeMemory() throws Exception {
+    List<String> flags = List.of(NATIVE_ACCESS, SAME_DRIVER, "-XX:NativeMemoryTracking=summary");
+
+    assertThat(run(flags, "loops", "100"))
+        .containsExactly("descriptors 0", "threads []", "native bytes 0");
   }
 
   @Test

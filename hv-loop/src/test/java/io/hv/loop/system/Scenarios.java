@@ -1,5 +1,6 @@
 package io.hv.loop.system;
 
+import io.hv.loop.EventLoopGroup;
 import io.hv.loop.driver.Channel;
 import io.hv.loop.driver.Driver;
 import io.hv.loop.driver.FileHandle;
@@ -13,10 +14,13 @@ import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.management.JMException;
@@ -36,6 +40,7 @@ final class Scenarios {
     switch (args[0]) {
       case "open" -> open();
       case "cycles" -> cycles(Integer.parseInt(args[1]));
+      case "loops" -> loops(Integer.parseInt(args[1]));
       case "exhaustion" -> exhaustion();
       default -> throw new IllegalArgumentException(args[0]);
     }
@@ -76,6 +81,38 @@ final class Scenarios {
       driver.wake();
       driver.poll(driver.nanoTime() + 3_600_000_000_000L);
     }
+  }
+
+  private static void loops(int count) throws Exception {
+    useAGroup();
+    long bytes = nativeBytes();
+    long descriptors = descriptors();
+    for (int i = 0; i < count; i++) {
+      useAGroup();
+    }
+    System.out.println("descriptors " + (descriptors() - descriptors));
+    // Threads end a moment after their loops, and the collector frees what each one kept.
+    long giveUp = System.nanoTime() + TimeUnit.SECONDS.toNanos(20);
+    while ((!threads().isEmpty() || nativeBytes() > bytes) && System.nanoTime() < giveUp) {
+      System.gc();
+    }
+    System.out.println("threads " + threads());
+    System.out.println("native bytes " + Math.max(0, nativeBytes() - bytes));
+  }
+
+  private static void useAGroup() {
+    try (EventLoopGroup group = EventLoopGroup.start(2)) {
+      group.next().runEvery(Duration.ofHours(1), () -> {});
+      group.next().delay(Duration.ofNanos(100_000)).join();
+    }
+  }
+
+  /** Returns hv's threads, but for the one that all loops on the nio driver share for good. */
+  private static List<String> threads() {
+    return Thread.getAllStackTraces().keySet().stream()
+        .map(Thread::getName)
+        .filter(name -> name.startsWith("hv") && !name.equals("hv-alarm"))
+        .toList();
   }
 
   private static void exhaustion() throws Exception {
