@@ -28,7 +28,7 @@ record CronPattern(
     // NFKC turns the no-break spaces and full-width signs of pasted text into ASCII.
     String text = Normalizer.normalize(expression, Normalizer.Form.NFKC).strip();
     try {
-      CronPattern pattern = of(expand(text.toUpperCase(Locale.ROOT)));
+      CronPattern pattern = of(expand(text.toUpperCase(Locale.ROOT).replaceAll("\\p{Pd}", "-")));
       if (!pattern.everOccurs()) {
         throw new IllegalArgumentException("it never occurs: none of its months has such a day");
       }
@@ -61,6 +61,7 @@ record CronPattern(
     List<String> fields = new ArrayList<>(tight.isEmpty() ? List.of() : List.of(tight.split(" ")));
     if (fields.size() == 5) {
       fields.add(0, "0");
+      return of(fields);
     }
     if (fields.size() != 6) {
       throw new IllegalArgumentException(
@@ -68,6 +69,15 @@ record CronPattern(
               + " front, but found "
               + fields.size());
     }
+    try {
+      return of(fields);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          e.getMessage() + "; six fields have seconds in front, and no year or command behind", e);
+    }
+  }
+
+  private static CronPattern of(List<String> fields) {
     return new CronPattern(
         CronField.SECOND.parse(fields.get(0)),
         CronField.MINUTE.parse(fields.get(1)),

@@ -65,6 +65,7 @@ class CronTest {
         "00 00 * January-December Sunday",
         " 0\t0  *   * 0, 7\r\n",
         "0 0 0 * * SUN",
+        "0 0 * JAN–DEC SUN",
         "@Weekly",
         "０　０　＊　＊　０",
         "٠\u00a0٠ * * ٧"
@@ -102,6 +103,7 @@ class CronTest {
           0 0 * JU *          | month value "JU" is not in 1-12 or JAN-DEC
           0 0 * * 8           | day-of-week value "8" is not in 0-7 or SUN-SAT
           0 0 * * FRI#6       | day-of-week week "6" is not in 1-5
+          0 2 * * * /bin/date | six fields have seconds in front, and no year or command
           0 0 30 2 *          | never occurs
           0 0 L-30 APR *      | never occurs
           * * * *             | but found 4
