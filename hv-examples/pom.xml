@@ -125,7 +125,7 @@
               <executable>${image}/bin/java</executable>
               <arguments>
                 <argument>-Xshare:dump</argument>
-                <argument>-Xlog:cds=error</argument>
+                <argument>-Xlog:aot*=error,cds*=error</argument>
                 <argument>--module=io.hv.examples/io.hv.examples.Hv</argument>
               </arguments>
             </configuration>

@@ -2,6 +2,7 @@ package io.hv.examples;
 
 import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import java.io.File;
 import java.io.IOException;
@@ -33,7 +34,8 @@ class ScriptIT {
     }
     Files.createFile(project.resolve("pom.xml"));
     Files.createDirectory(home.resolve("bin"));
-    for (String tool : List.of("dirname", "readlink", "find", "head", "sed", "touch", "mkdir")) {
+    for (String tool :
+        List.of("dirname", "readlink", "find", "head", "sed", "touch", "mkdir", "rm", "sleep")) {
       script(home.resolve("bin/" + tool), "exec '" + onPath(tool) + "' \"$@\"");
     }
     Files.createSymbolicLink(home.resolve("bin/hv"), project.resolve("hv"));
@@ -87,6 +89,41 @@ class ScriptIT {
   }
 
   @Test
+  void twoCommandsAtOnceBuildOnce() throws Exception {
+    maven(
+        """
+        echo built >> "$HOME/builds"
+        until [ -f "$HOME/go" ]; do sleep 0.01; done
+        """);
+    try (Child first = start()) {
+      await().until(() -> Files.exists(home.resolve("builds")));
+      try (Child second = start()) {
+        await().until(() -> second.err().contains("waiting for the build"));
+        Files.createFile(home.resolve("go"));
+        assertThat(List.of(first.awaitExit(), second.awaitExit())).containsOnly(0);
+      }
+    }
+    assertThat(Files.readAllLines(home.resolve("builds"))).hasSize(1);
+  }
+
+  @Test
+  void theLockOfABuildThatWasKilledIsTakenOver() throws Exception {
+    Process gone = new ProcessBuilder("true").start();
+    gone.waitFor();
+    Path lock = Files.createDirectory(project.resolve("target")).resolve("hv.lock");
+    Files.writeString(lock, gone.pid() + "\n");
+    assertThat(builds()).containsExactly("hv-examples");
+    assertThat(lock).doesNotExist();
+  }
+
+  @Test
+  void anEditDuringABuildIsBuiltNextTime() throws Exception {
+    maven("until [ -n \"$(find pom.xml -newer target/hv.lock)\" ]; do touch pom.xml; done");
+    assertThat(builds()).containsExactly("hv-examples");
+    assertThat(builds()).containsExactly("hv-examples");
+  }
+
+  @Test
   void aFailedBuildShowsItsLogAndRunsNothing() throws Exception {
     maven("echo '[ERROR] A.java:1: oops'; exit 1");
     assertThat(failure()).contains("A.java:1: oops", "the build of hv-examples failed");
@@ -104,17 +141,21 @@ class ScriptIT {
     assertThat(failure()).contains("needs Maven", "https://maven.apache.org");
   }
 
-  /** Runs the script to its end, through a link and from another folder. */
   private Child run(String... arguments) throws Exception {
+    Child child = start(arguments);
+    child.awaitExit();
+    return child;
+  }
+
+  /** Starts the script through a link and from another folder. */
+  private Child start(String... arguments) throws Exception {
     List<String> command = new ArrayList<>(List.of(home.resolve("bin/hv").toString()));
     command.addAll(List.of(arguments));
     ProcessBuilder builder = new ProcessBuilder(command).directory(home.toFile());
     builder.environment().put("PATH", home.resolve("bin").toString());
     builder.environment().put("HOME", home.toString());
     builder.environment().put("JAVA_OPTS", "-Dhv.driver=nio -Xmx1g");
-    Child child = new Child(builder);
-    child.awaitExit();
-    return child;
+    return new Child(builder);
   }
 
   private List<String> builds(String... arguments) throws Exception {
