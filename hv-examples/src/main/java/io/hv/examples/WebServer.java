@@ -43,8 +43,9 @@ final class WebServer implements Runnable {
         HttpServer server =
             HttpServer.on(loops).routes(routes()).listen(options.host, options.port)) {
       String url = "http://" + options.address(server.port());
-      log.info("listening on {}/ (event loops: {})", url, options.threads);
-      startTimers(loops.next(), url);
+      EventLoop loop = loops.next();
+      log.info("listening on {}/ ({} loops: {})", url, loop.driverName(), options.threads);
+      startTimers(loop, url);
       stop.awaitThen(server::shutdown);
     }
   }

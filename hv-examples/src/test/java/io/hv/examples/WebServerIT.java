@@ -163,6 +163,11 @@ class WebServerIT {
     }
   }
 
+  @Test
+  void namesItsDriver() throws IOException {
+    assertThat(server.awaitOutput("\\((\\w+) loops: ").group(1)).isEqualTo(driver);
+  }
+
   private static Child webserver(String driver, String... options) throws IOException {
     return Child.hv(
         List.of("-Dhv.driver=" + driver),
