@@ -20,7 +20,7 @@ import picocli.CommandLine.ScopeType;
       WebServer.class,
       Serve.class,
       Echo.class,
-      TcpProxy.class,
+      Proxy.class,
       KeyValue.class,
       CronCommand.class
     },

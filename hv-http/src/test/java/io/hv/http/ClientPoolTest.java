@@ -11,6 +11,7 @@ import io.hv.http.HttpClientException.Stage;
 import io.hv.loop.EventLoop;
 import io.hv.loop.EventLoopGroup;
 import io.hv.net.TcpConnection;
+import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -112,7 +113,7 @@ class ClientPoolTest extends CallerFixture {
         .hasMessageStartingWith("GET http://api:81/ failed while connecting")
         .hasMessageContaining("refused");
     assertThat(failureOf(start("http://nowhere/")).getCause())
-        .isInstanceOf(java.net.UnknownHostException.class);
+        .isInstanceOf(UnknownHostException.class);
 
     sim.network().partition("api", "user");
     HttpClientException silence = failureOf(start("http://api/"));

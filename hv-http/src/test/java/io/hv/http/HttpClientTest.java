@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.zip.GZIPOutputStream;
@@ -160,7 +161,7 @@ class HttpClientTest extends CallerFixture {
     try (GZIPOutputStream out = new GZIPOutputStream(packed)) {
       out.write(plain);
     }
-    byte[] sent = java.util.Arrays.copyOf(packed.toByteArray(), packed.size() - cutBytes);
+    byte[] sent = Arrays.copyOf(packed.toByteArray(), packed.size() - cutBytes);
     serve(
         new Router()
             .get("/", _ -> Response.bytes("a/b", sent).withHeader("Content-Encoding", "GZip")));

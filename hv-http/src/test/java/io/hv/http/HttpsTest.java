@@ -13,41 +13,19 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.KeyStore;
-import java.util.ArrayList;
-import java.util.List;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
-import javax.net.ssl.TrustManagerFactory;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class HttpsTest extends ServerFixture {
-  private static final String PASSWORD = "secret";
-
   @TempDir static Path folder;
-  private static Tls tls;
-  private static SSLContext trusting;
+  private final Tls tls = Tls.server(SelfSigned.CONTEXT);
+  private final SSLContext trusting = SelfSigned.CONTEXT;
 
   HttpsTest() {
     routes.get("/secure", request -> Response.text("" + request.isSecure()));
-  }
-
-  @BeforeAll
-  static void makeACertificate() throws Exception {
-    Path store = folder.resolve("server.p12");
-    String options = "-genkeypair -keyalg EC -dname CN=test -ext san=ip:127.0.0.1 -storepass ";
-    List<String> command = new ArrayList<>(List.of((options + PASSWORD).split(" ")));
-    command.addFirst(Path.of(System.getProperty("java.home"), "bin", "keytool").toString());
-    command.addAll(List.of("-keystore", store.toString()));
-    assertThat(new ProcessBuilder(command).start().waitFor()).isZero();
-    tls = Tls.serverFromPkcs12(store, PASSWORD.toCharArray());
-    TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
-    trust.init(KeyStore.getInstance(store.toFile(), PASSWORD.toCharArray()));
-    trusting = SSLContext.getInstance("TLS");
-    trusting.init(null, trust.getTrustManagers(), null);
   }
 
   @Test

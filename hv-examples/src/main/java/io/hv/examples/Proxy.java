@@ -1,11 +1,16 @@
 package io.hv.examples;
 
+import io.hv.http.HttpServer;
+import io.hv.http.ReverseProxy;
+import io.hv.http.Router;
 import io.hv.loop.EventLoopGroup;
 import io.hv.net.Buffer;
 import io.hv.net.ConnectionHandler;
 import io.hv.net.TcpClient;
 import io.hv.net.TcpConnection;
 import io.hv.net.TcpServer;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
@@ -15,12 +20,12 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /**
- * A TCP proxy. The relay reads from one side only as fast as the other takes it, so memory stays
- * flat however slow a reader is.
+ * A TCP proxy, or given URLs, an HTTP one. Either reads from one side only as fast as the other
+ * takes it, so memory stays flat however slow a reader is.
  */
-@Command(name = "proxy", description = "Passes each TCP connection on to another server.")
-final class TcpProxy implements Runnable {
-  private static final Logger log = LoggerFactory.getLogger(TcpProxy.class);
+@Command(name = "proxy", description = "Passes TCP connections or HTTP requests to other servers.")
+final class Proxy implements Runnable {
+  private static final Logger log = LoggerFactory.getLogger(Proxy.class);
   private static final Pattern HOST_AND_PORT = Pattern.compile("(\\[.+]|[^:/]+):(\\d{1,9})");
 
   @Mixin ServerOptions options = new ServerOptions(7008);
@@ -28,9 +33,13 @@ final class TcpProxy implements Runnable {
   @Option(
       names = "--to",
       required = true,
-      paramLabel = "HOST:PORT",
-      description = "The server to pass connections to, as in localhost:6379 or [::1]:80.")
-  String to = "";
+      split = ",",
+      paramLabel = "TARGET",
+      description = {
+        "For TCP, one HOST:PORT, as in localhost:6379 or [::1]:80.",
+        "For HTTP, any number of URLs such as http://localhost:8080, which take turns."
+      })
+  List<String> to = new ArrayList<>();
 
   @Option(names = "--listen", paramLabel = "PORT", description = "The same as --port.")
   void listen(int port) {
@@ -40,12 +49,34 @@ final class TcpProxy implements Runnable {
 
   @Override
   public void run() {
-    Forwarder forwarder = Forwarder.to(to);
+    if (to.stream().anyMatch(target -> target.contains("://"))) {
+      passRequests();
+    } else if (to.size() == 1) {
+      passConnections();
+    } else {
+      throw new IllegalArgumentException(
+          "--to " + to + " is not one HOST:PORT: for several HTTP servers, write http://HOST:PORT");
+    }
+  }
+
+  private void passRequests() {
+    Router routes = new Router().notFound(ReverseProxy.to(to).build());
+    try (StopSignal stop = StopSignal.install();
+        EventLoopGroup loops = options.startLoops();
+        HttpServer server =
+            HttpServer.on(loops).routes(routes).listen(options.host, options.port)) {
+      log.info("listening on http://{}, for {}", options.address(server.port()), to);
+      stop.awaitThen(server::shutdown);
+    }
+  }
+
+  private void passConnections() {
+    Forwarder forwarder = Forwarder.to(to.getFirst());
     try (StopSignal stop = StopSignal.install();
         EventLoopGroup loops = options.startLoops();
         TcpServer server =
             TcpServer.on(loops).handler(forwarder).listen(options.host, options.port)) {
-      log.info("listening on {}, for {}", options.address(server.port()), to);
+      log.info("listening on {}, for {}", options.address(server.port()), to.getFirst());
       stop.awaitThen(server::shutdown);
     }
   }
