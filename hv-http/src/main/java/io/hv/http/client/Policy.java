@@ -1,9 +1,9 @@
 package io.hv.http.client;
 
 import io.hv.http.Headers;
+import io.hv.http.codec.Syntax;
 import io.hv.net.TcpClient;
 import io.hv.net.Tls;
-import java.math.BigDecimal;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.util.function.Consumer;
@@ -30,7 +30,6 @@ public record Policy(
 
   /** Makes the cause of a failure whose message ends with a time limit. */
   public static SocketTimeoutException timedOut(String what, Duration limit) {
-    BigDecimal seconds = BigDecimal.valueOf(limit.toNanos(), 9).stripTrailingZeros();
-    return new SocketTimeoutException(what + " " + seconds.toPlainString() + " s");
+    return new SocketTimeoutException(what + " " + Syntax.seconds(limit));
   }
 }

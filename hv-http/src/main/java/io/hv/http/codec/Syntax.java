@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.math.BigDecimal;
 import java.nio.ByteOrder;
+import java.time.Duration;
 import java.util.HexFormat;
 
 /**
@@ -159,6 +161,11 @@ public final class Syntax {
               .formatted(what, quote(text)));
     }
     return text;
+  }
+
+  /** Writes a time limit for a message, as in {@code 0.25 s}. */
+  public static String seconds(Duration limit) {
+    return BigDecimal.valueOf(limit.toNanos(), 9).stripTrailingZeros().toPlainString() + " s";
   }
 
   /** Quotes a peer's text for a message: short, and on one line. */

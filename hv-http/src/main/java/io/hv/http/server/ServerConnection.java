@@ -4,11 +4,11 @@ import io.hv.http.HttpException;
 import io.hv.http.codec.Encoder;
 import io.hv.http.codec.Head;
 import io.hv.http.codec.HeadParser;
+import io.hv.http.codec.Syntax;
 import io.hv.http.server.Deadline.Wait;
 import io.hv.net.Buffer;
 import io.hv.net.ConnectionHandler;
 import io.hv.net.TcpConnection;
-import java.math.BigDecimal;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -156,11 +156,11 @@ final class ServerConnection implements ConnectionHandler, Buffer.Parser, Encode
   }
 
   void onTimeout(Wait what, Duration limit) {
-    String time = BigDecimal.valueOf(limit.toNanos(), 9).stripTrailingZeros().toPlainString();
+    String time = Syntax.seconds(limit);
     switch (what) {
-      case REST_OF_HEAD -> refuse(new HttpException(408, "the head took over " + time + " s"));
-      case BODY -> refuse(new HttpException(408, "the body stood still for " + time + " s"));
-      case REPLY -> refuse(new HttpException(503, "no reply was ready after " + time + " s"));
+      case REST_OF_HEAD -> refuse(new HttpException(408, "the head took over " + time));
+      case BODY -> refuse(new HttpException(408, "the body stood still for " + time));
+      case REPLY -> refuse(new HttpException(503, "no reply was ready after " + time));
       case FIRST_REQUEST, NEXT_REQUEST, NOTHING -> close();
     }
   }
