@@ -66,6 +66,11 @@
       <version>5.2.3</version>
     </dependency>
     <dependency>
+      <groupId>io.vertx</groupId>
+      <artifactId>vertx-web</artifactId>
+      <version>5.2.3</version>
+    </dependency>
+    <dependency>
       <!-- The annotations on Vert.x's classes, without which javac warns. -->
       <groupId>io.vertx</groupId>
       <artifactId>vertx-codegen-json</artifactId>

@@ -29,6 +29,19 @@ class SelectionTest {
   }
 
   @Test
+  void everyHeadlineIsARow() {
+    assertThat(rows()).containsAll(Bench.HEADLINES.keySet());
+  }
+
+  @Test
+  void nioRowsAreForHvAndNettyAlone() {
+    assertThat(rows("nio-pipelined"))
+        .containsExactly("nio-pipelined-plain", "nio-pipelined-browser");
+    assertThat(heats(List.of("nio"), List.of()))
+        .allSatisfy(heat -> assertThat(heat.contenderNames()).containsExactly("hv", "netty"));
+  }
+
+  @Test
   void unknownNamesAreRefused() {
     assertThatThrownBy(() -> rows("cancel-1")).hasMessageContaining("'cancel-1'; see --list");
     assertThatThrownBy(() -> heats(List.of("timers"), List.of("vertx")))

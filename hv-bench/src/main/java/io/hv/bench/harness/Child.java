@@ -25,6 +25,8 @@ public final class Child {
   static final String ANSWER = "= ";
   static final String HEAP = "heap";
   static final String ALLOCATED = "allocated";
+  private static final ThreadMXBean THREADS =
+      ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
 
   private Child() {}
 
@@ -42,12 +44,12 @@ public final class Child {
 
   /** Announces a listening server, and never returns. */
   public static void serve(int port) {
-    converse(port, _ -> new double[0]);
+    serve(port, _ -> new double[0]);
   }
 
   /** Runs a round of the given length each time that it is asked to, and never returns. */
   public static void work(Function<Duration, double[]> round) {
-    converse(0, round);
+    serve(0, round);
   }
 
   /** The bytes of heap in use after a full collection. */
@@ -60,15 +62,21 @@ public final class Child {
         .sum();
   }
 
-  private static void converse(int port, Function<Duration, double[]> round) {
-    ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
+  /** The bytes that all threads have allocated on the heap so far. */
+  public static long allocated() {
+    return THREADS.getTotalThreadAllocatedBytes();
+  }
+
+  /** Announces a listening server that also runs rounds of its own, and never returns. */
+  public static void serve(int port, Function<Duration, double[]> round) {
     BufferedReader in = new BufferedReader(new InputStreamReader(System.in, US_ASCII));
     try {
       answer(port);
       for (String line = in.readLine(); line != null; line = in.readLine()) {
         switch (line) {
           case HEAP -> answer((double) liveHeap());
-          case ALLOCATED -> answer((double) allocatedByOthers(threads));
+          case ALLOCATED ->
+              answer((double) (allocated() - THREADS.getCurrentThreadAllocatedBytes()));
           default -> answer(round.apply(Duration.parse(line)));
         }
       }
@@ -76,10 +84,6 @@ public final class Child {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-  }
-
-  private static long allocatedByOthers(ThreadMXBean threads) {
-    return threads.getTotalThreadAllocatedBytes() - threads.getCurrentThreadAllocatedBytes();
   }
 
   private static void answer(double... values) {

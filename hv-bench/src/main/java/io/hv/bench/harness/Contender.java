@@ -1,9 +1,10 @@
 package io.hv.bench.harness;
 
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 
 /** A name in the table, and the way to start its process. */
 public record Contender(String name, Launcher launcher) {
@@ -14,7 +15,7 @@ public record Contender(String name, Launcher launcher) {
   @FunctionalInterface
   public interface Launcher {
     /** The flags are the same for every contender that is a JVM. */
-    Entrant start(List<String> jvmFlags) throws IOException, InterruptedException;
+    Entrant start(List<String> jvmFlags) throws Exception;
   }
 
   /** A JVM that may use every core. Its {@code main} ends in a call to {@link Child}. */
@@ -27,9 +28,25 @@ public record Contender(String name, Launcher launcher) {
     return new Contender(name, flags -> Entrant.jvm(Cores.forServer(java(flags, main, args))));
   }
 
+  /** A server whose second argument, such as a file, is not made unless it runs. */
+  public static Contender server(String name, Class<?> main, String first, Callable<?> second) {
+    return new Contender(
+        name, flags -> server(name, main, first, "" + second.call()).launcher.start(flags));
+  }
+
+  /** Starts a JVM on the load's core, for contenders to call. It ends when this one does. */
+  public static Entrant upstream(Class<?> main) throws IOException {
+    return Entrant.jvm(Cores.forLoad(java(List.of("--enable-native-access=ALL-UNNAMED"), main)));
+  }
+
+  Contender withFlag(String flag) {
+    return new Contender(
+        name, flags -> launcher.start(Stream.concat(flags.stream(), Stream.of(flag)).toList()));
+  }
+
   private static List<String> java(List<String> flags, Class<?> main, String... args) {
     List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.add(Tools.jdk("java"));
     command.addAll(flags);
     command.addAll(
         List.of(

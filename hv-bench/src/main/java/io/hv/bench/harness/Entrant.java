@@ -16,21 +16,38 @@ import java.util.stream.Stream;
 public final class Entrant implements AutoCloseable {
   private final Process process;
   private final int port;
+  private final boolean child;
+  private final long started = System.nanoTime();
 
-  /** Takes over a server that listens on a loopback port. */
+  /** Takes over a server for a loopback port, which is no {@link Child} and takes no questions. */
   public Entrant(Process process, int port) {
+    this(process, port, false);
+  }
+
+  private Entrant(Process process, int port, boolean child) {
     this.process = process;
     this.port = port;
+    this.child = child;
   }
 
   static Entrant jvm(List<String> command) throws IOException {
     Process process = new ProcessBuilder(command).redirectError(Redirect.INHERIT).start();
-    return new Entrant(process, (int) answer(process)[0]);
+    return new Entrant(process, (int) answer(process)[0], true);
   }
 
   /** The loopback port of a server. */
   public int port() {
     return port;
+  }
+
+  /** The time since the process was taken over. */
+  public Duration age() {
+    return Duration.ofNanos(System.nanoTime() - started);
+  }
+
+  /** Whether the process still runs. */
+  public boolean isAlive() {
+    return process.isAlive();
   }
 
   /** Has a JVM in {@link Child#work} run one round. */
@@ -43,16 +60,16 @@ public final class Entrant implements AutoCloseable {
     return ask(Child.HEAP)[0];
   }
 
-  /** The bytes that a JVM has allocated on its heap so far. */
-  public double allocated() throws IOException {
-    return ask(Child.ALLOCATED)[0];
+  /** The bytes that a JVM has allocated on its heap so far, or NaN for another program. */
+  double allocated() throws IOException {
+    return child ? ask(Child.ALLOCATED)[0] : Double.NaN;
   }
 
   /**
    * The CPU time so far, in user and kernel mode, of every living thread but the JIT compiler's,
    * which a long run would amortize. The collector's threads count.
    */
-  public double cpuMicros() throws IOException {
+  double cpuMicros() throws IOException {
     return cpuNanos(false) / 1e3;
   }
 

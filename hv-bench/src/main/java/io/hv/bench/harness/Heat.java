@@ -1,5 +1,6 @@
 package io.hv.bench.harness;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 
@@ -23,6 +24,25 @@ public record Heat(boolean warm, List<Contender> contenders, List<Row> rows) {
   /** The contenders' names, in order. */
   public List<String> contenderNames() {
     return contenders.stream().map(Contender::name).toList();
+  }
+
+  /** The same with hv and Netty on NIO, where the one target is to be ahead. */
+  public Heat onNio() {
+    return new Heat(
+        warm,
+        contenders.stream().map(contender -> contender.withFlag("-Dhv.driver=nio")).toList(),
+        rows.stream().map(Heat::onNio).toList());
+  }
+
+  private static Row onNio(Row row) {
+    List<Figure> figures = new ArrayList<>();
+    for (Figure figure : row.figures()) {
+      figures.add(
+          figures.isEmpty()
+              ? new Figure(figure.unit(), Target.aheadOf("netty"))
+              : new Figure(figure.unit()));
+    }
+    return new Row("nio-" + row.name(), row.work(), row.measurement(), figures);
   }
 
   Heat narrow(Predicate<Contender> contender, Predicate<Row> row) {

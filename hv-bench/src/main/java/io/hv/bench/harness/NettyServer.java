@@ -10,15 +10,18 @@ import io.netty.channel.epoll.EpollIoHandler;
 import io.netty.channel.epoll.EpollServerSocketChannel;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.handler.ssl.SslHandler;
 import java.net.InetSocketAddress;
 import java.util.function.Consumer;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLEngine;
 
 /** The set-up that Netty's contenders share: one loop, which accepts and serves. */
 public record NettyServer(EventLoop loop, Class<? extends ServerChannel> listener) {
 
-  /** Starts a loop on "epoll" or "nio". */
-  public static NettyServer on(String transport) {
-    return transport.equals("nio")
+  /** Starts a loop on epoll, or on NIO if {@code hv.driver} puts hv there. */
+  public static NettyServer start() {
+    return "nio".equals(System.getProperty("hv.driver"))
         ? new NettyServer(
             new MultiThreadIoEventLoopGroup(1, NioIoHandler.newFactory()).next(),
             NioServerSocketChannel.class)
@@ -27,8 +30,15 @@ public record NettyServer(EventLoop loop, Class<? extends ServerChannel> listene
             EpollServerSocketChannel.class);
   }
 
-  /** Listens on a loopback port, and returns it. */
-  public int listen(Consumer<Channel> setUp) {
+  /** A server's TLS handler, on the JDK's provider. */
+  public static SslHandler tls(SSLContext context) {
+    SSLEngine engine = context.createSSLEngine();
+    engine.setUseClientMode(false);
+    return new SslHandler(engine);
+  }
+
+  /** Listens on a loopback port, any if it is 0, and returns it. */
+  public int listen(int port, Consumer<Channel> setUp) {
     Channel bound =
         new ServerBootstrap()
             .group(loop)
@@ -40,7 +50,7 @@ public record NettyServer(EventLoop loop, Class<? extends ServerChannel> listene
                     setUp.accept(channel);
                   }
                 })
-            .bind("127.0.0.1", 0)
+            .bind("127.0.0.1", port)
             .syncUninterruptibly()
             .channel();
     return ((InetSocketAddress) bound.localAddress()).getPort();

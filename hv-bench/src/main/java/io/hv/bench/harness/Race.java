@@ -16,7 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
 /** Runs heats. Contenders take turns round by round, so a drift in the machine touches them all. */
-public record Race(int rounds, Duration length, List<String> extraFlags) {
+public record Race(int rounds, Duration length, Duration longestWarming, List<String> extraFlags) {
   private static final List<String> FLAGS =
       List.of(
           "-Xms768m",
@@ -26,13 +26,14 @@ public record Race(int rounds, Duration length, List<String> extraFlags) {
           // A compiler thread that ends would take its CPU time out of the sum.
           "-XX:-UseDynamicNumberOfCompilerThreads",
           "--enable-native-access=ALL-UNNAMED",
+          // Netty follows it too.
+          "-Dhv.driver=epoll",
           // Netty and ActiveJ at their best.
           "--sun-misc-unsafe-memory-access=allow",
           "-Dio.netty.noUnsafe=false",
           "-Dio.netty.leakDetection.level=disabled",
           "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn");
   private static final Duration WARMING_ROUND = Duration.ofMillis(250);
-  private static final Duration LONGEST_WARMING = Duration.ofSeconds(12);
   private static final double SETTLED_COMPILER_SHARE = 0.03;
   private static final long PATIENCE_SECONDS = 60;
 
@@ -48,7 +49,7 @@ public record Race(int rounds, Duration length, List<String> extraFlags) {
   }
 
   /** Returns a result for each row, or throws as soon as a contender fails or answers wrongly. */
-  public List<Result> run(Heat heat) throws IOException, InterruptedException {
+  public List<Result> run(Heat heat) throws IOException {
     List<Result> results = new ArrayList<>();
     for (Row row : heat.rows()) {
       Map<String, List<double[]>> values = new LinkedHashMap<>();
@@ -80,13 +81,12 @@ public record Race(int rounds, Duration length, List<String> extraFlags) {
     return results;
   }
 
-  private Entrant entrant(Contender contender, Map<String, Entrant> running)
-      throws IOException, InterruptedException {
+  private Entrant entrant(Contender contender, Map<String, Entrant> running) throws IOException {
     Entrant entrant = running.get(contender.name());
     if (entrant == null) {
       try {
         entrant = contender.launcher().start(jvmFlags());
-      } catch (IOException e) {
+      } catch (Exception e) {
         throw new IOException(contender.name() + " did not start: " + e.getMessage(), e);
       }
       running.put(contender.name(), entrant);
@@ -110,12 +110,12 @@ public record Race(int rounds, Duration length, List<String> extraFlags) {
   }
 
   /** Goes round the rows until each has run and the JIT compiler has fallen quiet. */
-  private static void warm(String name, Entrant entrant, List<Row> rows) throws IOException {
+  private void warm(String name, Entrant entrant, List<Row> rows) throws IOException {
     long start = System.nanoTime();
     boolean settled = false;
     int runs = 0;
     while (runs < rows.size()
-        || (!settled && System.nanoTime() - start < LONGEST_WARMING.toNanos())) {
+        || (!settled && System.nanoTime() - start < longestWarming.toNanos())) {
       long before = System.nanoTime();
       long compiled = entrant.compilerNanos();
       measure(rows.get(runs++ % rows.size()), name, entrant, WARMING_ROUND);

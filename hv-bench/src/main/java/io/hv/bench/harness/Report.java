@@ -59,7 +59,9 @@ public final class Report {
 
   /** Three significant digits. */
   static String number(double value) {
-    return BigDecimal.valueOf(value).round(new MathContext(3)).stripTrailingZeros().toPlainString();
+    return Double.isNaN(value)
+        ? "-"
+        : BigDecimal.valueOf(value).round(new MathContext(3)).stripTrailingZeros().toPlainString();
   }
 
   private static String cells(Map<String, Samples> field, List<String> names) {

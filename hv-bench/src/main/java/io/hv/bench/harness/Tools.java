@@ -3,6 +3,8 @@ package io.hv.bench.harness;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -32,11 +34,29 @@ public final class Tools {
     return output;
   }
 
-  /** A path in a new private folder. Both are deleted when this JVM ends. */
-  public static Path scratch(String name) throws IOException {
+  /** A program of the JDK that runs this one. */
+  public static String jdk(String program) {
+    return Path.of(System.getProperty("java.home"), "bin", program).toString();
+  }
+
+  /** A loopback port, for a program that cannot choose one and tell it. */
+  public static int freePort() throws IOException {
+    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.ofLiteral("127.0.0.1"))) {
+      return free.getLocalPort();
+    }
+  }
+
+  /** A new private folder, which is deleted when this JVM ends if it is empty by then. */
+  public static Path scratchFolder() throws IOException {
     Path folder = Files.createTempDirectory("hv-bench");
     folder.toFile().deleteOnExit();
-    folder.resolve(name).toFile().deleteOnExit();
-    return folder.resolve(name);
+    return folder;
+  }
+
+  /** A path in a new private folder. Both are deleted when this JVM ends. */
+  public static Path scratch(String name) throws IOException {
+    Path file = scratchFolder().resolve(name);
+    file.toFile().deleteOnExit();
+    return file;
   }
 }

@@ -1,19 +1,92 @@
 package io.hv.bench.http;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import io.hv.bench.harness.Child;
+import io.hv.bench.load.SelfSigned;
+import io.hv.bench.timers.Lateness;
 import io.hv.http.HttpServer;
 import io.hv.http.Response;
+import io.hv.http.ReverseProxy;
 import io.hv.http.Router;
 import io.hv.loop.EventLoop;
+import io.hv.net.Tls;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.concurrent.Flow;
 
 /** hv, with every default. */
 final class HvHttp {
   private HvHttp() {}
 
-  /** Takes the driver's name. */
+  /** Takes what to serve, and for some of those a path or a port. */
   static void main(String[] args) throws Exception {
-    System.setProperty("hv.driver", args[0]);
+    EventLoop loop = EventLoop.start("hv");
     Router routes = new Router().get(Plaintext.PATH, _ -> Response.text(Plaintext.TEXT));
-    Child.serve(HttpServer.on(EventLoop.start("hv")).routes(routes).listen("127.0.0.1", 0).port());
+    HttpServer.Builder server = HttpServer.on(loop);
+    switch (args[0]) {
+      case "plaintext", "timers" -> {}
+      case "app" -> addApp(routes);
+      case "files" -> routes.files("/static", Path.of(args[1]));
+      case "tls" -> server.tls(Tls.server(SelfSigned.context(Path.of(args[1]))));
+      case "proxy" ->
+          routes = new Router().notFound(ReverseProxy.to("127.0.0.1:" + args[1]).build());
+      default -> throw new IllegalArgumentException("no server is called " + args[0]);
+    }
+    int port = server.routes(routes).listen("127.0.0.1", 0).port();
+    if (args[0].equals("timers")) {
+      Child.serve(port, Lateness.on(loop));
+    } else {
+      Child.serve(port);
+    }
+  }
+
+  private static void addApp(Router routes) {
+    routes.post("/echo", request -> Response.bytes(App.BINARY, request.bytes()));
+    routes.get(
+        "/stream",
+        _ -> Response.stream(App.BINARY, reader -> reader.onSubscribe(new Chunks(reader))));
+    for (int i = 0; i < App.ROUTES; i++) {
+      int route = i;
+      routes.get(
+          App.prefix(route) + "/{id}/parts/{part}",
+          request ->
+              Response.text(
+                  App.answer(
+                      route,
+                      request.pathParam("id"),
+                      request.pathParam("part"),
+                      request.query("fields").orElse(""))));
+    }
+  }
+
+  /** Publishes each chunk as soon as it is requested. */
+  private static final class Chunks implements Flow.Subscription {
+    private static final byte[] CHUNK = App.CHUNK.getBytes(US_ASCII);
+
+    private final Flow.Subscriber<? super ByteBuffer> reader;
+    private int left = App.CHUNKS;
+    private long wanted;
+
+    Chunks(Flow.Subscriber<? super ByteBuffer> reader) {
+      this.reader = reader;
+    }
+
+    @Override
+    public void request(long count) {
+      boolean publishing = wanted > 0;
+      wanted += Math.min(count, App.CHUNKS);
+      for (; !publishing && wanted > 0 && left > 0; wanted--) {
+        reader.onNext(ByteBuffer.wrap(CHUNK));
+        if (--left == 0) {
+          reader.onComplete();
+        }
+      }
+    }
+
+    @Override
+    public void cancel() {
+      left = 0;
+    }
   }
 }

@@ -7,6 +7,8 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.hv.bench.harness.Child;
 import io.hv.bench.harness.NettyServer;
+import io.hv.bench.load.SelfSigned;
+import io.hv.bench.timers.Lateness;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandler.Sharable;
 import io.netty.channel.ChannelHandlerContext;
@@ -19,10 +21,13 @@ import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpRequestDecoder;
 import io.netty.handler.codec.http.HttpResponseEncoder;
 import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpServerKeepAliveHandler;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.util.AsciiString;
 import io.netty.util.ReferenceCountUtil;
+import java.nio.file.Path;
+import javax.net.ssl.SSLContext;
 
 /** Netty's bare codec: no aggregator, encoded constants, void promises, a flush for each read. */
 @Sharable
@@ -34,19 +39,36 @@ final class NettyHttp extends ChannelInboundHandlerAdapter {
 
   private AsciiString date = new AsciiString(Plaintext.date());
 
-  /** Takes the transport's name. */
-  static void main(String[] args) {
-    NettyServer server = NettyServer.on(args[0]);
+  /**
+   * Takes what to serve: "plaintext"; "close", which heeds {@code Connection}; "timers"; "tls" and
+   * the key store; or "port" and one to listen on, outside a {@link Child}.
+   */
+  static void main(String[] args) throws Exception {
+    String mode = args[0];
+    SSLContext tls = mode.equals("tls") ? SelfSigned.context(Path.of(args[1])) : null;
+    NettyServer server = NettyServer.start();
     NettyHttp handler = new NettyHttp();
     server
         .loop()
         .scheduleAtFixedRate(() -> handler.date = new AsciiString(Plaintext.date()), 1, 1, SECONDS);
-    Child.serve(
+    int port =
         server.listen(
-            channel ->
-                channel
-                    .pipeline()
-                    .addLast(new HttpResponseEncoder(), new HttpRequestDecoder(), handler)));
+            mode.equals("port") ? Integer.parseInt(args[1]) : 0,
+            channel -> {
+              if (tls != null) {
+                channel.pipeline().addLast(NettyServer.tls(tls));
+              }
+              channel.pipeline().addLast(new HttpResponseEncoder(), new HttpRequestDecoder());
+              if (mode.equals("close")) {
+                channel.pipeline().addLast(new HttpServerKeepAliveHandler());
+              }
+              channel.pipeline().addLast(handler);
+            });
+    switch (mode) {
+      case "port" -> {}
+      case "timers" -> Child.serve(port, Lateness.on(server.loop()));
+      default -> Child.serve(port);
+    }
   }
 
   @Override

@@ -6,30 +6,39 @@ import io.hv.bench.harness.Entrant;
 import io.hv.bench.harness.Tools;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 
 /** nginx as one process, with a configuration of its own that touches no system folder. */
 final class Nginx {
 
   private Nginx() {}
 
-  static Optional<Contender> ifInstalled() {
-    return Tools.find("nginx").map(program -> new Contender("nginx", _ -> start(program)));
+  /** The others, and nginx if it is installed, with these directives in its one server. */
+  static List<Contender> after(List<Contender> others, Callable<String> server) {
+    return after(others, () -> "", server);
   }
 
-  private static Entrant start(String program) throws IOException, InterruptedException {
-    int port;
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.ofLiteral("127.0.0.1"))) {
-      port = free.getLocalPort();
-    }
+  /** The same, with directives for the {@code http} block too. */
+  static List<Contender> after(
+      List<Contender> others, Callable<String> http, Callable<String> server) {
+    Optional<Contender> nginx =
+        Tools.find("nginx")
+            .map(
+                program -> new Contender("nginx", _ -> start(program, http.call(), server.call())));
+    return Stream.concat(others.stream(), nginx.stream()).toList();
+  }
+
+  private static Entrant start(String program, String http, String server)
+      throws IOException, InterruptedException {
+    int port = Tools.freePort();
     Path config = Tools.scratch("nginx.conf");
-    Files.writeString(config, config(port));
+    Files.writeString(config, config(http, port, server));
     List<String> command =
         List.of(program, "-e", "stderr", "-p", "" + config.getParent(), "-c", config.toString());
     Process process =
@@ -43,7 +52,7 @@ final class Nginx {
     return new Entrant(process, port);
   }
 
-  private static String config(int port) {
+  private static String config(String http, int port, String server) {
     return """
     daemon off;
     master_process off;
@@ -55,12 +64,13 @@ final class Nginx {
       keepalive_requests 1000000000;
       client_body_temp_path .; proxy_temp_path .; fastcgi_temp_path .;
       uwsgi_temp_path .; scgi_temp_path .;
+      %s
       server {
         listen 127.0.0.1:%d backlog=4096;
-        location = %s { default_type "%s"; return 200 "%s"; }
+        %s
       }
     }
     """
-        .formatted(port, Plaintext.PATH, Plaintext.TYPE, Plaintext.TEXT);
+        .formatted(http, port, server);
   }
 }

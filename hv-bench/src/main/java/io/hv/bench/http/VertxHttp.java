@@ -1,66 +1,89 @@
 package io.hv.bench.http;
 
 import io.hv.bench.harness.Child;
-import io.vertx.core.Future;
-import io.vertx.core.VerticleBase;
+import io.hv.bench.harness.VertxLoop;
 import io.vertx.core.Vertx;
-import io.vertx.core.VertxOptions;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
-import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
-import io.vertx.core.transport.Transport;
+import io.vertx.core.http.HttpServerResponse;
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
+import io.vertx.ext.web.handler.BodyHandler;
 
-/** Vert.x core on epoll, with no router, and with the features that it does not need turned off. */
-final class VertxHttp extends VerticleBase {
-  private static final CharSequence TYPE = HttpHeaders.createOptimized(Plaintext.TYPE);
+/**
+ * Vert.x with encoded constants: core with no router for plain text, and Web for the application.
+ */
+final class VertxHttp {
+  private static final CharSequence TEXT = HttpHeaders.createOptimized(Plaintext.TYPE);
+  private static final CharSequence BINARY = HttpHeaders.createOptimized(App.BINARY);
   private static final CharSequence LENGTH =
       HttpHeaders.createOptimized("" + Plaintext.BYTES.length);
   private static final Buffer BODY = Buffer.buffer(Plaintext.BYTES);
+  private static final Buffer CHUNK = Buffer.buffer(App.CHUNK);
 
   private CharSequence date = HttpHeaders.createOptimized(Plaintext.date());
-  private int port;
 
-  static void main(String[] args) {
-    System.setProperty("vertx.disableMetrics", "true");
-    System.setProperty("vertx.disableContextTimings", "true");
-    System.setProperty("vertx.disableWebsockets", "true");
-    Vertx vertx =
-        Vertx.builder()
-            .with(new VertxOptions().setEventLoopPoolSize(1))
-            .withTransport(Transport.EPOLL)
-            .build();
-    if (!vertx.isNativeTransportEnabled()) {
-      throw new IllegalStateException(
-          "Vert.x has no epoll", vertx.unavailableNativeTransportCause());
-    }
-    VertxHttp server = new VertxHttp();
-    vertx.deployVerticle(server).await();
-    Child.serve(server.port);
-  }
-
-  @Override
-  public Future<?> start() {
+  private VertxHttp(Vertx vertx) {
     vertx.setPeriodic(1000, _ -> date = HttpHeaders.createOptimized(Plaintext.date()));
-    return vertx
-        .createHttpServer(
-            new HttpServerOptions().setHttp2ClearTextEnabled(false).setStrictThreadMode(true))
-        .requestHandler(this::answer)
-        .exceptionHandler(_ -> {}) // wrk ends by resetting its connections.
-        .listen(0, "127.0.0.1")
-        .onSuccess(server -> port = server.actualPort());
   }
 
-  private void answer(HttpServerRequest request) {
+  /** Takes "plaintext" or "app". */
+  static void main(String[] args) {
+    System.setProperty("vertx.disableWebsockets", "true");
+    Child.serve(
+        VertxLoop.listen(
+            (vertx, server) -> {
+              VertxHttp http = new VertxHttp(vertx);
+              server.requestHandler(args[0].equals("app") ? http.app(vertx) : http::plaintext);
+            }));
+  }
+
+  private void plaintext(HttpServerRequest request) {
     if (Plaintext.PATH.equals(request.path())) {
-      request
-          .response()
-          .putHeader(HttpHeaders.DATE, date)
-          .putHeader(HttpHeaders.CONTENT_TYPE, TYPE)
-          .putHeader(HttpHeaders.CONTENT_LENGTH, LENGTH)
-          .end(BODY);
+      reply(request, TEXT).putHeader(HttpHeaders.CONTENT_LENGTH, LENGTH).end(BODY);
     } else {
       request.response().setStatusCode(404).end();
     }
+  }
+
+  // Routes are tried in turn, so the two that are not about routing come first.
+  private Router app(Vertx vertx) {
+    Router router = Router.router(vertx);
+    router
+        .post("/echo")
+        .handler(BodyHandler.create(false))
+        .handler(context -> reply(context.request(), BINARY).end(context.body().buffer()));
+    router.get("/stream").handler(this::stream);
+    for (int i = 0; i < App.ROUTES; i++) {
+      int route = i;
+      router
+          .get(App.prefix(route) + "/:id/parts/:part")
+          .handler(
+              context ->
+                  reply(context.request(), TEXT)
+                      .end(
+                          App.answer(
+                              route,
+                              context.pathParam("id"),
+                              context.pathParam("part"),
+                              context.request().getParam("fields", ""))));
+    }
+    return router;
+  }
+
+  private void stream(RoutingContext context) {
+    HttpServerResponse response = reply(context.request(), BINARY).setChunked(true);
+    for (int i = 1; i < App.CHUNKS; i++) {
+      response.write(CHUNK);
+    }
+    response.end(CHUNK);
+  }
+
+  private HttpServerResponse reply(HttpServerRequest request, CharSequence type) {
+    return request
+        .response()
+        .putHeader(HttpHeaders.DATE, date)
+        .putHeader(HttpHeaders.CONTENT_TYPE, type);
   }
 }

@@ -1,4 +1,4 @@
-/** The HTTP table: one-loop servers on one core, and wrk on another. */
+/** The HTTP tables: one-loop servers and clients on one core, and what they talk to on another. */
 @NullMarked
 package io.hv.bench.http;
 

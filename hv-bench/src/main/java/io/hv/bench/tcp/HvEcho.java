@@ -1,6 +1,7 @@
 package io.hv.bench.tcp;
 
 import io.hv.bench.harness.Child;
+import io.hv.bench.load.SelfSigned;
 import io.hv.loop.EventLoop;
 import io.hv.net.Framing;
 import io.hv.net.TcpConnection;
@@ -8,13 +9,12 @@ import io.hv.net.TcpServer;
 import io.hv.net.Tls;
 import java.nio.file.Path;
 
-/** hv on epoll, with every default. */
+/** hv, with every default. */
 final class HvEcho {
   private HvEcho() {}
 
   /** Takes the protocol, and for "tls" the key store. */
   static void main(String[] args) throws Exception {
-    System.setProperty("hv.driver", "epoll");
     var server = TcpServer.on(EventLoop.start("hv"));
     var echo =
         switch (args[0]) {

@@ -6,33 +6,31 @@ import static io.hv.bench.harness.Target.times;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.hv.bench.harness.Contender;
-import io.hv.bench.harness.Entrant;
 import io.hv.bench.harness.Figure;
 import io.hv.bench.harness.Heat;
 import io.hv.bench.harness.Row;
 import io.hv.bench.harness.Table;
 import io.hv.bench.harness.Target;
-import java.io.IOException;
+import io.hv.bench.load.Dialogue;
+import io.hv.bench.load.Idle;
+import io.hv.bench.load.PingPong;
+import io.hv.bench.load.SelfSigned;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.SplittableRandom;
-import java.util.concurrent.Callable;
-import javax.net.SocketFactory;
 
 /** Echo servers. As for HTTP, the load may saturate first, so they are judged by CPU time. */
 public final class TcpTable {
-  private static final Callable<SocketFactory> PLAIN = SocketFactory::getDefault;
-  private static final Callable<SocketFactory> SECURE =
-      () -> SelfSigned.context(SelfSigned.store()).getSocketFactory();
+  private static final Dialogue.Dialer PLAIN = Dialogue::plain;
+  private static final Dialogue.Dialer SECURE = Dialogue::secure;
   private static final Size TINY = new Size("64", "64 B", 64);
   private static final Size SMALL = new Size("1k", "1 KiB", 1 << 10);
   private static final Size LARGE = new Size("16k", "16 KiB", 16 << 10);
   private static final Size HUGE = new Size("1m", "1 MiB", 1 << 20);
   private static final String PAYLOAD = "0123456789abcdef".repeat(2);
   private static final int FRAMES = 256;
-  private static final int IDLE = 9_000;
 
   private TcpTable() {}
 
@@ -47,12 +45,6 @@ public final class TcpTable {
     }
     echoes.add(echo("echo", PLAIN, HUGE, 1, none));
     echoes.add(echo("echo", PLAIN, HUGE, 100, none));
-    Row idle =
-        new Row(
-            "idle",
-            "heap for each of 9,000 idle connections",
-            (server, _) -> idleHeap(server),
-            new Figure("B", times(2, "netty")));
     return new Table(
         "tcp",
         "TCP, for each message",
@@ -62,7 +54,8 @@ public final class TcpTable {
             frames("lines", "lines", PAYLOAD + "\n"),
             frames(
                 "length", "length-prefixed frames", "\0\0\0" + (char) PAYLOAD.length() + PAYLOAD),
-            Heat.cold(servers("bytes"), List.of(idle)),
+            Idle.heat(
+                "idle-tcp", "connections", servers("bytes"), echoed(PLAIN, noise(TINY.bytes))),
             Heat.warm(
                 List.of(secure("hv", HvEcho.class), secure("netty", NettyEcho.class)),
                 List.of(echo("tls", SECURE, TINY, 16), echo("tls", SECURE, LARGE, 16)))));
@@ -75,20 +68,15 @@ public final class TcpTable {
   }
 
   private static Contender secure(String name, Class<?> main) {
-    return new Contender(
-        name,
-        flags ->
-            Contender.server(name, main, "tls", SelfSigned.store().toString())
-                .launcher()
-                .start(flags));
+    return Contender.server(name, main, "tls", SelfSigned.STORE::get);
+  }
+
+  private static Dialogue echoed(Dialogue.Dialer dialer, byte[] message) {
+    return Dialogue.exact(dialer, message, message);
   }
 
   private static Row echo(
-      String prefix,
-      Callable<SocketFactory> sockets,
-      Size size,
-      int connections,
-      Target... allocation) {
+      String prefix, Dialogue.Dialer dialer, Size size, int connections, Target... allocation) {
     return row(
         prefix + "-" + size.name + "-x" + connections,
         String.format(
@@ -97,13 +85,14 @@ public final class TcpTable {
             prefix.equals("tls") ? "TLS echo" : "ping-pong",
             size.text,
             connections),
-        new PingPong(sockets, connections, () -> noise(size.bytes), 1),
+        new PingPong(echoed(dialer, noise(size.bytes)), connections, 1),
         aheadOf("netty"),
         allocation);
   }
 
   private static Heat frames(String protocol, String kind, String frame) {
-    PingPong load = new PingPong(PLAIN, 16, () -> frame.repeat(FRAMES).getBytes(US_ASCII), FRAMES);
+    PingPong load =
+        new PingPong(echoed(PLAIN, frame.repeat(FRAMES).getBytes(US_ASCII)), 16, FRAMES);
     String work = FRAMES + " " + kind + " of 32 B in a read, each echoed";
     return Heat.warm(
         servers(protocol), List.of(row("frames-" + protocol, work, load, times(2, "netty"))));
@@ -119,16 +108,6 @@ public final class TcpTable {
         // With one connection nothing saturates, and elapsed time is the round trip.
         load.connections() == 1 ? new Figure("us elapsed", speed) : new Figure("us elapsed"),
         new Figure("B allocated", allocation));
-  }
-
-  /** Each connection has carried a message. The first hundred pay for what is set up only once. */
-  private static double[] idleHeap(Entrant server) throws IOException {
-    try (Clients clients = new Clients(noise(TINY.bytes))) {
-      clients.connect(SocketFactory.getDefault(), server.port(), 100);
-      double before = server.liveHeap();
-      clients.connect(SocketFactory.getDefault(), server.port(), IDLE);
-      return new double[] {(server.liveHeap() - before) / IDLE};
-    }
   }
 
   private static byte[] noise(int length) {

@@ -8,8 +8,7 @@ import java.util.function.Consumer;
 
 /** hv, through its loop. */
 record HvTimers(EventLoop loop) implements Timers<Timer> {
-  static HvTimers start(String driver, Duration spin) {
-    System.setProperty("hv.driver", driver);
+  static HvTimers start(Duration spin) {
     return new HvTimers(EventLoop.builder().spin(spin).start());
   }
 

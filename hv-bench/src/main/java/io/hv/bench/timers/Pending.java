@@ -56,12 +56,14 @@ final class Pending<T> {
     }
   }
 
-  /** Nanoseconds to cancel a random timer and add one with a random delay. */
+  /** Nanoseconds and bytes to cancel a random timer and add one with a random delay. */
   double[] cancelAndAdd(Duration length) {
     return time(length, this::cancelAndAddBatch);
   }
 
-  /** Nanoseconds to move a random timer to the back, as traffic does to an idle timeout. */
+  /**
+   * Nanoseconds and bytes to move a random timer to the back, as traffic does to an idle timeout.
+   */
   double[] pushBack(Duration length) {
     return time(length, this::pushBackBatch);
   }
@@ -105,13 +107,6 @@ final class Pending<T> {
   }
 
   private double[] time(Duration length, Runnable batch) {
-    long start = System.nanoTime();
-    long done = 0;
-    do {
-      timers.call(batch);
-      done += BATCH;
-    } while (System.nanoTime() - start < length.toNanos());
-    timers.settle();
-    return new double[] {(double) (System.nanoTime() - start) / done};
+    return Batches.time(length, BATCH, () -> timers.call(batch), timers::settle);
   }
 }

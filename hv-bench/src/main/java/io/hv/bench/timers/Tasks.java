@@ -13,15 +13,9 @@ final class Tasks {
 
   private Tasks() {}
 
-  /** Nanoseconds for each task, from the first submission of a burst to its last run. */
+  /** Nanoseconds and bytes for each task, from the first submission of a burst to its last run. */
   static double[] flood(Executor loop, Duration length) {
-    long start = System.nanoTime();
-    long done = 0;
-    do {
-      burst(loop);
-      done += BURST;
-    } while (System.nanoTime() - start < length.toNanos());
-    return new double[] {(double) (System.nanoTime() - start) / done};
+    return Batches.time(length, BURST, () -> burst(loop), () -> {});
   }
 
   /** Microseconds from submission to run, when the loop has had nothing to do for 200 us. */

@@ -1,10 +1,7 @@
 package io.hv.bench.timers;
 
 import io.hv.bench.harness.Child;
-import io.netty.channel.IoHandlerFactory;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
-import io.netty.channel.epoll.EpollIoHandler;
-import io.netty.channel.nio.NioIoHandler;
+import io.hv.bench.harness.NettyServer;
 import java.time.Duration;
 import java.util.concurrent.ForkJoinPool;
 
@@ -18,21 +15,18 @@ final class TimerChild {
   }
 
   private static Timers<?> start(String kind) {
+    if (kind.endsWith("nio")) {
+      System.setProperty("hv.driver", "nio");
+    }
     return switch (kind) {
-      case "hv" -> HvTimers.start("epoll", Duration.ZERO);
-      case "hv:nio" -> HvTimers.start("nio", Duration.ZERO);
-      case "hv:spin" -> HvTimers.start("epoll", Duration.ofNanos(500_000));
-      case "netty" -> netty(EpollIoHandler.newFactory());
-      case "netty:nio", "netty-nio" -> netty(NioIoHandler.newFactory());
+      case "hv", "hv:nio" -> HvTimers.start(Duration.ZERO);
+      case "hv:spin" -> HvTimers.start(Duration.ofNanos(500_000));
+      case "netty", "netty:nio", "netty-nio" -> new ExecutorTimers(NettyServer.start().loop());
       case "executor" -> ExecutorTimers.threadPool();
       case "forkjoin" -> new ExecutorTimers(new ForkJoinPool(1));
       case "wheel" -> new WheelTimers();
       case "treeset" -> new TreeSetTimers();
       default -> throw new IllegalArgumentException("no timers are called " + kind);
     };
-  }
-
-  private static Timers<?> netty(IoHandlerFactory transport) {
-    return new ExecutorTimers(new MultiThreadIoEventLoopGroup(1, transport).next());
   }
 }

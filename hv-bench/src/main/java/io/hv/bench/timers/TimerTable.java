@@ -20,6 +20,7 @@ import java.util.function.Function;
 /** Timers and tasks. Each row has new JVMs, so that it inherits no other row's heap or profile. */
 public final class TimerTable {
   private static final Figure TURN = new Figure("ms", atMost(5));
+  private static final Figure ALLOCATED = new Figure("B allocated");
   private static final List<Line> LINES =
       List.of(
           line(
@@ -27,25 +28,29 @@ public final class TimerTable {
               "cancel one and add one, 1,000,000 pending",
               "hv netty forkjoin executor treeset wheel",
               timers -> Pending.of(timers, COUNT)::cancelAndAdd,
-              new Figure("ns", times(2, "netty"), aheadOf("wheel"))),
+              new Figure("ns", times(2, "netty"), aheadOf("wheel")),
+              ALLOCATED),
           line(
               "cancel-1k",
               "cancel one and add one, 1,000 pending",
               "hv netty executor",
               timers -> Pending.of(timers, 1_000)::cancelAndAdd,
-              new Figure("ns", times(1.5, "netty"))),
+              new Figure("ns", times(1.5, "netty")),
+              ALLOCATED),
           line(
               "push-1k",
               "push a deadline back, 1,000 pending",
               "hv netty",
               timers -> Pending.of(timers, 1_000)::pushBack,
-              new Figure("ns", times(3, "netty"))),
+              new Figure("ns", times(3, "netty")),
+              ALLOCATED),
           line(
               "push-1m",
               "push a deadline back, 1,000,000 pending",
               "hv netty",
               timers -> Pending.of(timers, COUNT)::pushBack,
-              new Figure("ns", times(3, "netty"))),
+              new Figure("ns", times(3, "netty")),
+              ALLOCATED),
           line(
               "fire",
               "fire 1,000,000 timers",
@@ -95,7 +100,8 @@ public final class TimerTable {
               "tasks from another thread, flooding",
               "hv netty netty-nio executor",
               timers -> length -> Tasks.flood(timers, length),
-              new Figure("ns", within(5, "netty", "netty-nio"))),
+              new Figure("ns", within(5, "netty", "netty-nio")),
+              ALLOCATED),
           line(
               "wake-sleep",
               "one task to a sleeping loop",

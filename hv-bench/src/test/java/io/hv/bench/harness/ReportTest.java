@@ -56,12 +56,40 @@ class ReportTest {
     assertThat(line(Target.aheadOf("netty", "nginx"))).endsWith("| met against those run |\n");
   }
 
+  @Test
+  void contenderWithoutAFigureIsLeftOutOfItsLine() {
+    ran("hv", 100);
+    ran("nginx", Double.NaN);
+
+    assertThat(line(Target.atMost(200))).doesNotContain("nginx");
+  }
+
+  @Test
+  void chartDrawsAWinRightOfTheLineAndTheSameLossAsFarLeft() {
+    ran("hv", 100);
+    ran("slow", 200);
+    ran("fast", 50);
+    Chart chart = new Chart(Map.of("row", "Label"));
+    for (String peer : List.of("slow", "fast", "absent")) {
+      chart.add(result(Target.aheadOf(peer)));
+    }
+
+    assertThat(chart.svg())
+        .contains(">2x slow<", ">0.5x fast<", ">Label<")
+        .containsPattern("<rect x=\"515\" y=\"\\d+\" width=\"170\"")
+        .containsPattern("<rect x=\"345\" y=\"\\d+\" width=\"170\"")
+        .doesNotContain("absent");
+  }
+
   private void ran(String name, double... values) {
     rounds.put(name, Arrays.stream(values).mapToObj(value -> new double[] {value}).toList());
   }
 
   private String line(Target target) {
-    return Report.lines(
-        new Result(new Row("row", "work", Entrant::round, new Figure("ns", target)), rounds));
+    return Report.lines(result(target));
+  }
+
+  private Result result(Target target) {
+    return new Result(new Row("row", "work", Entrant::round, new Figure("ns", target)), rounds);
   }
 }

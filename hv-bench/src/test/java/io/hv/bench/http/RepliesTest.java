@@ -26,7 +26,19 @@ class RepliesTest {
     assertThatThrownBy(() -> check("HTTP/1.1 200")).hasMessageContaining("ends early");
   }
 
+  @Test
+  void chunkedReplyIsJoinedAndCountedWithItsFraming() throws IOException {
+    String reply =
+        GOOD.replace("Content-Length: 2", "Transfer-Encoding: chunked")
+            .replace("hi", "1\r\nh\r\n1\r\ni\r\n0\r\n\r\n");
+    var twice = new ByteArrayInputStream(reply.repeat(2).getBytes(US_ASCII));
+
+    assertThat(Replies.check(twice, "hi", true)).isEqualTo(reply.length());
+    assertThatThrownBy(() -> Replies.check(twice, "ho", true)).hasMessageContaining("'hi'");
+    assertThatThrownBy(() -> check(reply)).hasMessageContaining("lacks 'content-length: 2'");
+  }
+
   private static int check(String reply) throws IOException {
-    return Replies.check(new ByteArrayInputStream(reply.getBytes(US_ASCII)), "hi");
+    return Replies.check(new ByteArrayInputStream(reply.getBytes(US_ASCII)), "hi", false);
   }
 }
