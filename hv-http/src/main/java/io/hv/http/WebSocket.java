@@ -46,6 +46,9 @@ public sealed interface WebSocket extends Scheduler permits Session {
   /** The close code of a socket whose listener threw. */
   int INTERNAL_ERROR = 1011;
 
+  /** The close code of a server whose memory budget is spent. */
+  int TRY_AGAIN_LATER = 1013;
+
   /**
    * What a program does with a socket. The callbacks run on the socket's loop, one at a time, and
    * never inside the call that caused them. If one throws, the loop's error handler hears of it and

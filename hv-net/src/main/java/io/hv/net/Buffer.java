@@ -320,11 +320,20 @@ public final class Buffer {
     borrower = null;
   }
 
-  /** Empties a buffer from {@link #create}, and keeps its room. */
-  Buffer clear() {
-    start = 0;
-    end = 0;
+  /** Empties a buffer from {@link #create}, and has it write into an array while that has room. */
+  @SuppressWarnings("ReferenceEquality")
+  Buffer over(byte[] array, int from) {
+    if (bytes != array) {
+      bytes = array;
+    }
+    start = from;
+    end = from;
     return this;
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  boolean startsAt(byte[] array, int from) {
+    return bytes == array && start == from;
   }
 
   /** Drops bytes from the middle, by moving up the few that lie before them. */

@@ -4,8 +4,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A range of an array that waits to be read or written, and a link in an {@link Outbox}. */
 sealed class Chunk permits FileChunk {
+  private static final int OWN_BYTES = 32;
+
   final byte[] bytes;
   final boolean pooled;
+  private boolean shared;
   int start;
   int end;
   @Nullable Chunk next;
@@ -15,11 +18,23 @@ sealed class Chunk permits FileChunk {
     this.pooled = pooled;
   }
 
-  /** Returns a full chunk over an array that nobody will change, and that others may share. */
+  /** Returns a full chunk over an array that nobody will change. */
   static Chunk of(byte[] bytes) {
     Chunk chunk = new Chunk(bytes, false);
     chunk.end = bytes.length;
     return chunk;
+  }
+
+  /** The same for an array that many connections send. */
+  static Chunk shared(byte[] bytes) {
+    Chunk chunk = of(bytes);
+    chunk.shared = true;
+    return chunk;
+  }
+
+  /** Returns how much heap dropping it would free. */
+  int heldBytes() {
+    return OWN_BYTES + (shared ? 0 : bytes.length);
   }
 
   int size() {

@@ -35,6 +35,9 @@ final class Connection extends ConnectionFront implements Channel.Callback, Loop
     CLOSED
   }
 
+  /** Absent for a client's connection, unless it relays for a server's. */
+  MemoryBudget.@Nullable Account account;
+
   private final Owner owner;
   private final Inbox inbox;
   private final Timeouts timeouts;
@@ -214,8 +217,29 @@ final class Connection extends ConnectionFront implements Channel.Callback, Loop
         timeouts.rearm();
       }
       watch();
+      charge();
     } catch (IOException | RuntimeException | Error e) {
       fail(e);
+    }
+  }
+
+  private void charge() {
+    if (account != null) {
+      long handlers = state == State.OPEN ? handler.heldBytes(this) : 0;
+      long wire = socket instanceof SecureSocket secure ? secure.heldBytes() : 0;
+      account.update(inbox.heldBytes() + outbox.heldBytes() + wire + handlers);
+    }
+  }
+
+  /** Gives up its memory. The handler may say why, if the peer has taken all that came before. */
+  void shed(IOException why) {
+    if (state == State.OPEN && outbox.isEmpty()) {
+      callBack(handler::onOverload);
+      close(why);
+      cause = cause == null ? why : cause;
+      settle();
+    } else {
+      fail(why);
     }
   }
 
@@ -273,6 +297,12 @@ final class Connection extends ConnectionFront implements Channel.Callback, Loop
   @Override
   public void relayWith(TcpConnection other) {
     Relay.join(this, (Connection) other);
+  }
+
+  void shareBudgetWith(Connection other) {
+    if (account != null && other.account == null) {
+      other.account = account.sibling();
+    }
   }
 
   /** Gives raw input to a relay from now on, and returns the handler that had it. */
@@ -363,6 +393,9 @@ final class Connection extends ConnectionFront implements Channel.Callback, Loop
     timeouts.cancel();
     releaseDependents();
     outbox.discard(cause);
+    if (account != null) {
+      account.update(0);
+    }
     home.core.defer(this::announceClose);
     if (reset) {
       socket.reset();

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * spot, so that limits hold whoever sends, and carries everything else over to the loop.
  */
 abstract sealed class ConnectionFront implements TcpConnection permits Connection {
-  /** Larger frames are not put together in the loop's buffer, which would keep their room. */
+  /** Larger frames are not put together in the outbox, which rounds their room up. */
   private static final int SMALL_FRAME_BYTES = 64 * 1024;
 
   /** What a send that waits in the task queue costs besides its bytes. */
@@ -90,9 +90,7 @@ abstract sealed class ConnectionFront implements TcpConnection permits Connectio
       fail(e);
       return false;
     }
-    checkMark();
-    unsettle();
-    return true;
+    return added();
   }
 
   /** Sends a chunk without copying it. */
@@ -134,6 +132,10 @@ abstract sealed class ConnectionFront implements TcpConnection permits Connectio
       return false;
     }
     outbox.add(chunk);
+    return added();
+  }
+
+  private boolean added() {
     checkMark();
     unsettle();
     return true;
@@ -165,8 +167,11 @@ abstract sealed class ConnectionFront implements TcpConnection permits Connectio
     if (framing == null) {
       throw new IllegalStateException("sendFrame needs a framing: set one on the builder");
     }
-    boolean shared = home.loop.isInLoopThread() && payload.readableBytes() <= SMALL_FRAME_BYTES;
-    Buffer frame = shared ? home.frame.clear() : Buffer.create();
+    if (home.loop.isInLoopThread() && payload.readableBytes() <= SMALL_FRAME_BYTES && admit()) {
+      outbox.addFrame(framing, payload);
+      return added();
+    }
+    Buffer frame = Buffer.create();
     framing.wrap(payload, frame);
     return send(frame);
   }

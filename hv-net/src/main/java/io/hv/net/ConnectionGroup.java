@@ -95,7 +95,7 @@ public final class ConnectionGroup {
           () -> {
             // A copy, since a member that is over its limit leaves during the send.
             for (ConnectionFront member : branch.members.toArray(new ConnectionFront[0])) {
-              member.send(Chunk.of(bytes));
+              member.send(Chunk.shared(bytes));
             }
           };
       branch.loop.core().tryInLoop(step);

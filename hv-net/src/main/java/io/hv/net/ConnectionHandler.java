@@ -42,6 +42,22 @@ public interface ConnectionHandler {
   }
 
   /**
+   * Returns how many bytes this keeps on the peer's account, such as a message that it is putting
+   * together, for the server's {@linkplain TcpServer.Builder#memoryBudget memory budget}. It is
+   * asked after each callback and each send, so it must be quick.
+   */
+  default long heldBytes(TcpConnection connection) {
+    return 0;
+  }
+
+  /**
+   * Says that the connection is about to close because the memory budget is spent. An override lets
+   * go of its bytes and may send a few last ones. A connection with output waiting is reset without
+   * this call.
+   */
+  default void onOverload(TcpConnection connection) {}
+
+  /**
    * Comes last, exactly once for each {@link #onOpen}.
    *
    * @param cause null for a clean close or an {@code abort()}; a {@link

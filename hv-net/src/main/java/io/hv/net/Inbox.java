@@ -28,6 +28,10 @@ final class Inbox {
     return unread == null ? 0 : unread.size();
   }
 
+  int heldBytes() {
+    return unread == null ? 0 : unread.heldBytes();
+  }
+
   /** Reads once, and returns the socket's count. {@link #park} must follow before the next read. */
   int read(Socket socket) throws IOException {
     ByteBuffer io = home.io.clear();

@@ -25,7 +25,7 @@ final class LoopSockets implements AutoCloseable {
   /** Holds one read, behind at most as many bytes that were left from before. */
   final Chunk landing = new Chunk(new byte[2 * Driver.IO_BUFFER_BYTES], false);
 
-  /** Where a small outgoing frame is put together. */
+  /** What a framing writes a small outgoing frame through. */
   final Buffer frame = Buffer.create();
 
   private final List<Connection> unsettled = new ArrayList<>();

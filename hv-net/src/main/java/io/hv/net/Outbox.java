@@ -20,6 +20,9 @@ final class Outbox {
 
   private static final int MAX_CHUNK_BYTES = 64 * 1024;
 
+  /** More than the framings in the box add to a payload, as a rule. */
+  private static final int FRAME_SLACK_BYTES = 16;
+
   /** A peer that reads as fast as we write must not hold the loop. */
   private static final int BURST_BYTES = 2 << 20;
 
@@ -31,6 +34,7 @@ final class Outbox {
   private @Nullable Chunk head;
   private @Nullable Chunk tail;
   private long queued;
+  private long heldBytes;
 
   /** The weight that other threads have accepted and the loop has yet to hear of. */
   private volatile long onTheWay;
@@ -69,6 +73,10 @@ final class Outbox {
     return queued;
   }
 
+  long heldBytes() {
+    return heldBytes;
+  }
+
   boolean isEmpty() {
     return head == null;
   }
@@ -76,6 +84,28 @@ final class Outbox {
   void add(byte[] bytes, int offset, int count) throws IOException {
     int end = offset + count;
     copy(bytes, count < LARGE_BYTES ? offset : write(bytes, offset, end), end);
+  }
+
+  /** Has a framing write its frame straight behind the queue. */
+  void addFrame(Framing framing, Buffer payload) {
+    int likely = payload.readableBytes() + FRAME_SLACK_BYTES;
+    Chunk into =
+        tail != null && tail.room() >= likely
+            ? tail
+            : home.pool.take(Math.max(likely, (int) Math.min(MAX_CHUNK_BYTES, queued)));
+    Buffer frame = home.frame.over(into.bytes, into.end);
+    framing.wrap(payload, frame);
+    int size = frame.readableBytes();
+    if (size == 0 || !frame.startsAt(into.bytes, into.end)) {
+      // It has outgrown the room, and moved.
+      add(Chunk.of(frame.readBytes()));
+      return;
+    }
+    into.end += size;
+    weigh(size);
+    if (into != tail) {
+      link(into);
+    }
   }
 
   private void copy(byte[] bytes, int from, int end) {
@@ -109,6 +139,7 @@ final class Outbox {
       tail.next = chunk;
     }
     tail = chunk;
+    heldBytes += chunk.heldBytes();
   }
 
   private void weigh(long change) {
@@ -185,6 +216,7 @@ final class Outbox {
 
   private void unlink(Chunk first) {
     head = first.next;
+    heldBytes -= first.heldBytes();
     if (head == null) {
       tail = null;
     }

@@ -27,6 +27,8 @@ final class Relay implements ConnectionHandler {
           "relayWith needs both connections on the caller's loop: connect with"
               + " TcpClient.on(connection.loop()), from one of its callbacks");
     }
+    one.shareBudgetWith(other);
+    other.shareBudgetWith(one);
     var _ = new Relay(one, other);
     var _ = new Relay(other, one);
   }

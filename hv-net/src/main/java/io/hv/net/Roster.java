@@ -10,18 +10,25 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** Opens and counts the connections of one server or client, and sees them out. Any thread. */
 final class Roster implements Connection.Owner {
   private final List<EventLoop> loops;
   private final Settings settings;
+  private final @Nullable MemoryBudget budget;
   private final Connection.Owner observer;
   private final AtomicInteger count = new AtomicInteger();
   private final CompletableFuture<Void> emptied;
   private volatile boolean stopped;
 
-  Roster(List<EventLoop> loops, Settings settings, Connection.Owner observer) {
+  Roster(
+      List<EventLoop> loops,
+      Settings settings,
+      @Nullable MemoryBudget budget,
+      Connection.Owner observer) {
+    this.budget = budget;
     this.loops = loops;
     this.settings = settings;
     this.observer = observer;
@@ -79,7 +86,9 @@ final class Roster implements Connection.Owner {
 
   private Connection create(EventLoop loop, Socket socket) {
     try {
-      return new Connection(LoopSockets.of(loop), socket, settings, this);
+      Connection connection = new Connection(LoopSockets.of(loop), socket, settings, this);
+      connection.account = budget == null ? null : budget.open(loop);
+      return connection;
     } catch (Throwable noHandler) {
       socket.reset();
       countOut();

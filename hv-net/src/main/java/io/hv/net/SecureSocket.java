@@ -76,6 +76,10 @@ final class SecureSocket implements Socket, Channel.Callback {
     wire.socket.watch(this);
   }
 
+  int heldBytes() {
+    return wire.heldBytes();
+  }
+
   @Override
   public void interest(boolean read, boolean write) {
     wantsRead = read;

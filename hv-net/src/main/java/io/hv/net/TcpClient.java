@@ -55,7 +55,7 @@ public final class TcpClient implements AutoCloseable {
     this.backoff = backoff;
     this.onConnected = onConnected;
     this.onFailure = onFailure;
-    roster = new Roster(List.of(loop), settings, _ -> lost());
+    roster = new Roster(List.of(loop), settings, null, _ -> lost());
   }
 
   /** Begins a client on a loop. */

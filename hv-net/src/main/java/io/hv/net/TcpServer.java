@@ -23,10 +23,12 @@ public final class TcpServer implements AutoCloseable {
   private final Acceptor acceptor;
   private final LoopSockets.Member stopper = this::stopAccepting;
 
-  private TcpServer(List<EventLoop> loops, Listener listener, Settings settings, int limit) {
+  private TcpServer(Builder builder, Listener listener, Settings settings) {
+    List<EventLoop> loops = builder.loops;
+    int limit = builder.maxConnections;
     loop = loops.getFirst();
     address = listener.localAddress();
-    roster = new Roster(loops, settings, _ -> {});
+    roster = new Roster(loops, settings, new MemoryBudget(builder.memoryBudget, loops), _ -> {});
     acceptor = new Acceptor(listener, loops, () -> roster.count() < limit, roster::admit);
   }
 
@@ -107,6 +109,7 @@ public final class TcpServer implements AutoCloseable {
   public static final class Builder extends ConnectionBuilder<Builder> {
     private final List<EventLoop> loops;
     private int maxConnections = 100_000;
+    private long memoryBudget = Runtime.getRuntime().maxMemory() / 4;
 
     private Builder(List<EventLoop> loops) {
       super(true);
@@ -124,6 +127,19 @@ public final class TcpServer implements AutoCloseable {
         throw new IllegalArgumentException("maxConnections must be at least 1, but is " + limit);
       }
       maxConnections = limit;
+      return this;
+    }
+
+    /**
+     * Sets how many bytes of heap all connections together may hold, as unread input, as queued
+     * output and in their {@linkplain ConnectionHandler#heldBytes handlers}. Past it, those that
+     * have held the most for the longest are closed. A quarter of the largest heap by default.
+     */
+    public Builder memoryBudget(long bytes) {
+      if (bytes < 1) {
+        throw new IllegalArgumentException("memoryBudget must be at least 1, but is " + bytes);
+      }
+      memoryBudget = bytes;
       return this;
     }
 
@@ -150,7 +166,7 @@ public final class TcpServer implements AutoCloseable {
         throw new UncheckedIOException(
             "cannot listen on " + Text.of(address) + ": " + Text.of(e), e);
       }
-      TcpServer server = new TcpServer(loops, listener, settings, maxConnections);
+      TcpServer server = new TcpServer(this, listener, settings);
       try {
         loop.runInLoop(server::start);
       } catch (RuntimeException e) {

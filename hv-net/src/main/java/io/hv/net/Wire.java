@@ -71,6 +71,10 @@ final class Wire {
     return unsent == null ? 0 : unsent.size();
   }
 
+  int heldBytes() {
+    return (unread == null ? 0 : unread.heldBytes()) + (unsent == null ? 0 : unsent.heldBytes());
+  }
+
   void discard() {
     unread = release(unread);
     unsent = release(unsent);

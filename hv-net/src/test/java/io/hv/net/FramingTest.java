@@ -188,7 +188,7 @@ class FramingTest {
     long before = threads.getCurrentThreadAllocatedBytes();
 
     for (int i = 0; i < frames; i++) {
-      framing.wrap(view.lend(payload, 0, payload.length), out.clear());
+      framing.wrap(view.lend(payload, 0, payload.length), out.over(out.array(), 0));
       int length = framing.frameLength(view.lend(out.array(), 0, out.readableBytes()), 0);
       framing.unwrap(view.truncate(length));
     }

@@ -6,18 +6,21 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Flow;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a body into memory, which it takes as bytes arrive and never on a peer's say-so. */
 public final class Collector implements Flow.Subscriber<ByteBuffer> {
   private final CompletableFuture<Body> result;
   private final long mostBytes;
+  private final @Nullable IncomingBody origin;
   private Flow.Subscription subscription = Demand.none();
   private byte[] bytes = BytesBody.EMPTY.array();
   private int size;
 
-  private Collector(CompletableFuture<Body> result, long mostBytes) {
+  private Collector(Body body, int maxBytes, CompletableFuture<Body> result) {
+    origin = StreamBody.originOf(body) instanceof IncomingBody incoming ? incoming : null;
     this.result = result;
-    this.mostBytes = mostBytes;
+    mostBytes = body.length().orElse(maxBytes);
   }
 
   /** See {@link Body#collect}. */
@@ -29,7 +32,7 @@ public final class Collector implements Flow.Subscriber<ByteBuffer> {
   public static CompletableFuture<Body> collect(
       Body body, int maxBytes, CompletableFuture<Body> result) {
     try {
-      body.limit(maxBytes).subscribe(new Collector(result, body.length().orElse(maxBytes)));
+      body.limit(maxBytes).subscribe(new Collector(body, maxBytes, result));
     } catch (HttpException tooLarge) {
       result.completeExceptionally(tooLarge);
     }
@@ -52,11 +55,18 @@ public final class Collector implements Flow.Subscriber<ByteBuffer> {
       subscription.cancel();
       return;
     }
-    if (count > bytes.length - size) {
-      bytes = Arrays.copyOf(bytes, (int) Math.clamp(2L * size, (long) size + count, mostBytes));
+    if (size == 0 && origin != null) {
+      bytes = IncomingBody.arrayOf(data);
+    } else {
+      if (count > bytes.length - size) {
+        bytes = Arrays.copyOf(bytes, (int) Math.clamp(2L * size, (long) size + count, mostBytes));
+      }
+      data.get(data.position(), bytes, size, count);
     }
-    data.get(data.position(), bytes, size, count);
     size += count;
+    if (origin != null) {
+      origin.noteCollected(bytes.length);
+    }
   }
 
   @Override

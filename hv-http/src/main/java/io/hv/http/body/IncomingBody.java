@@ -35,6 +35,7 @@ public final class IncomingBody implements Arriving, Flow.Subscription, BodyDeco
   private Flow.@Nullable Subscriber<? super ByteBuffer> subscriber;
   private @Nullable Throwable failure;
   private long demand;
+  private int collectedBytes;
 
   /** Runs {@code onChange} on the loop when a subscriber comes, asks for more or cancels. */
   public IncomingBody(EventLoop loop, BodyDecoder decoder, Runnable onChange) {
@@ -51,6 +52,15 @@ public final class IncomingBody implements Arriving, Flow.Subscription, BodyDeco
   @Override
   public EventLoop loop() {
     return loop;
+  }
+
+  /** Returns how much memory a {@link Collector} has taken for it. */
+  public int collectedBytes() {
+    return collectedBytes;
+  }
+
+  void noteCollected(int bytes) {
+    collectedBytes = bytes;
   }
 
   public boolean wantsInput() {
@@ -114,6 +124,12 @@ public final class IncomingBody implements Arriving, Flow.Subscription, BodyDeco
       subscriber.onNext(ByteBuffer.wrap(Arrays.copyOfRange(bytes, from, to)));
     }
     return wantsInput();
+  }
+
+  /** Returns the array of a piece that was published here: all of it, and nobody else's. */
+  @SuppressWarnings("ByteBufferBackingArray")
+  static byte[] arrayOf(ByteBuffer piece) {
+    return piece.array();
   }
 
   @Override

@@ -25,11 +25,15 @@ public final class StreamBody implements Body {
 
   /** Returns the loop that a body is arriving on, or else the caller's, if it has one. */
   public static @Nullable EventLoop loopOf(Flow.Publisher<ByteBuffer> body) {
+    return originOf(body) instanceof Arriving arriving ? arriving.loop() : Job.nearestLoop();
+  }
+
+  /** Returns the publisher whose very pieces this one passes on. */
+  static Flow.Publisher<ByteBuffer> originOf(Flow.Publisher<ByteBuffer> body) {
     return switch (body) {
-      case StreamBody stream -> loopOf(stream.source);
-      case Limiter limiter -> loopOf(limiter.source());
-      case Arriving arriving -> arriving.loop();
-      default -> Job.nearestLoop();
+      case StreamBody stream -> originOf(stream.source);
+      case Limiter limiter -> originOf(limiter.source());
+      default -> body;
     };
   }
 

@@ -151,6 +151,16 @@ final class ServerConnection implements ConnectionHandler, Buffer.Parser, Encode
   }
 
   @Override
+  public long heldBytes(TcpConnection connection) {
+    return exchange == null ? 0 : exchange.heldBytes();
+  }
+
+  @Override
+  public void onOverload(TcpConnection connection) {
+    refuse(new HttpException(503, "the server is short of memory: try again later"));
+  }
+
+  @Override
   public void onClose(TcpConnection connection, @Nullable Throwable cause) {
     close();
   }

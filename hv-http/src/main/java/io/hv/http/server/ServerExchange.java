@@ -46,6 +46,10 @@ final class ServerExchange implements Exchange, OutgoingBody.Owner {
   private State state = State.HANDLING;
   private @Nullable IncomingBody incoming;
   private @Nullable OutgoingBody outgoing;
+
+  /** The body that is being sent from memory, unless another exchange began on it first. */
+  private @Nullable BytesBody charged;
+
   private volatile @Nullable Notices notices;
   private boolean keepAlive;
   private boolean owesContinue;
@@ -99,6 +103,12 @@ final class ServerExchange implements Exchange, OutgoingBody.Owner {
     }
     finishIfDone();
     return next;
+  }
+
+  long heldBytes() {
+    return head.sizeBytes()
+        + (incoming == null ? 0L : incoming.collectedBytes())
+        + (charged == null ? 0 : charged.array().length);
   }
 
   Wait waitingFor() {
@@ -211,6 +221,9 @@ final class ServerExchange implements Exchange, OutgoingBody.Owner {
       return;
     }
     outgoing = stream;
+    if (response.body() instanceof BytesBody bytes && connection.worker.bodiesOut.add(bytes)) {
+      charged = bytes;
+    }
     endless = response.body().isEndless();
     writeHead(response, length);
     stream.start();
@@ -254,8 +267,16 @@ final class ServerExchange implements Exchange, OutgoingBody.Owner {
 
   private void onSent() {
     state = State.SENT;
-    outgoing = null;
+    dropOutgoing();
     finishIfDone();
+  }
+
+  private void dropOutgoing() {
+    outgoing = null;
+    if (charged != null) {
+      connection.worker.bodiesOut.remove(charged);
+      charged = null;
+    }
   }
 
   private void finishIfDone() {
@@ -312,7 +333,7 @@ final class ServerExchange implements Exchange, OutgoingBody.Owner {
     state = State.FINISHED;
     peerClosed |= !finished;
     OutgoingBody stream = outgoing;
-    outgoing = null;
+    dropOutgoing();
     announce();
     if (incoming != null && !incoming.isComplete()) {
       incoming.fail(new HttpException(400, "the connection closed before the body was read"));

@@ -64,6 +64,16 @@ final class Switch implements ConnectionHandler {
   }
 
   @Override
+  public long heldBytes(TcpConnection connection) {
+    return protocol.heldBytes(connection);
+  }
+
+  @Override
+  public void onOverload(TcpConnection connection) {
+    protocol.onOverload(connection);
+  }
+
+  @Override
   public void onClose(TcpConnection connection, @Nullable Throwable cause) {
     protocol.onClose(connection, cause);
   }

@@ -1,9 +1,12 @@
 package io.hv.http.server;
 
 import io.hv.http.Handler;
+import io.hv.http.body.BytesBody;
 import io.hv.http.body.Loops;
 import io.hv.http.codec.Encoder;
 import io.hv.loop.EventLoop;
+import java.util.HashSet;
+import java.util.Set;
 
 /** What the connections of one server on one loop share. It belongs to that loop. */
 final class Worker {
@@ -12,6 +15,9 @@ final class Worker {
   final Limits limits;
   final Encoder encoder = new Encoder();
   final DateField date;
+
+  /** Large bodies in memory that are being sent. One that many replies share counts once. */
+  final Set<BytesBody> bodiesOut = new HashSet<>();
 
   Worker(EventLoop loop, Handler handler, Limits limits) {
     this.loop = loop;

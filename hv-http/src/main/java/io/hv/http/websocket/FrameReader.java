@@ -76,6 +76,16 @@ final class FrameReader {
     return end;
   }
 
+  /** Returns the size of the message so far. */
+  int fragmentBytes() {
+    return fragments == null ? 0 : fragments.readableBytes();
+  }
+
+  /** Frees the message so far, after which the reader is of no further use. */
+  void dropFragments() {
+    fragments = null;
+  }
+
   private void checkKind(int first, int second) {
     if ((first & Frames.RESERVED) != 0) {
       throw malformed("a frame has a reserved bit set, but no extension was agreed");
@@ -114,8 +124,7 @@ final class FrameReader {
     if (length < 0 || Frames.lengthCode(length) != lengthCode) {
       throw malformed("the length " + length + " is negative or not in its shortest form");
     }
-    int earlier = fragments == null ? 0 : fragments.readableBytes();
-    if (opcode < Frames.CLOSE && length > maxMessageBytes - earlier) {
+    if (opcode < Frames.CLOSE && length > maxMessageBytes - fragmentBytes()) {
       throw new Violation(
           WebSocket.TOO_BIG, "a message is longer than " + maxMessageBytes + " bytes");
     }

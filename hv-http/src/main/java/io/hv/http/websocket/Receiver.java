@@ -125,6 +125,17 @@ final class Receiver
   }
 
   @Override
+  public long heldBytes(TcpConnection connection) {
+    return reader.fragmentBytes();
+  }
+
+  @Override
+  public void onOverload(TcpConnection connection) {
+    reader.dropFragments();
+    socket.close(WebSocket.TRY_AGAIN_LATER, "the server is short of memory");
+  }
+
+  @Override
   public void onClose(TcpConnection connection, @Nullable Throwable cause) {
     if (heartbeat != null) {
       heartbeat.cancel();

@@ -1,0 +1,146 @@
+package io.hv.net;
+
+import io.hv.loop.EventLoop;
+import java.net.SocketException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Bounds the heap that all of a server's connections hold between callbacks, by closing some.
+ *
+ * <p>Any loop may use all of the budget while the others need none. Once it is spent, each loop
+ * that has more than an equal share sheds its own connections. Those go first whose bytes, times
+ * how long they have been holding any, come to most: a newcomer with a small request is the last.
+ */
+final class MemoryBudget {
+  private static final long QUIET_NANOS = Duration.ofMinutes(1).toNanos();
+
+  /** Added to every age, so that size decides among connections that began together. */
+  private static final double LEAST_AGE_NANOS = 1e6;
+
+  private final long limit;
+  private final List<Share> shares;
+  private final AtomicLong total = new AtomicLong();
+
+  MemoryBudget(long limit, List<EventLoop> loops) {
+    this.limit = limit;
+    shares = loops.stream().map(Share::new).toList();
+  }
+
+  /** Opens an account for a connection on one of the server's loops. */
+  Account open(EventLoop loop) {
+    for (Share share : shares) {
+      if (share.loop == loop) {
+        return new Account(share);
+      }
+    }
+    throw new IllegalArgumentException(loop + " is not one of the server's");
+  }
+
+  /** What one connection holds. It belongs to that connection's loop. */
+  static final class Account {
+    private final Share share;
+    private long bytes;
+    private long sinceNanos;
+
+    private Account(Share share) {
+      this.share = share;
+    }
+
+    /** Opens another on the same budget and loop. */
+    Account sibling() {
+      return new Account(share);
+    }
+
+    /** Takes the new figure. One that has grown can shed connections, so no callback may be on. */
+    void update(long held) {
+      long change = held - bytes;
+      if (change != 0) {
+        sinceNanos = bytes == 0 ? share.loop.turnNanoTime() : sinceNanos;
+        bytes = held;
+        share.add(change);
+      }
+    }
+  }
+
+  private record Candidate(Connection connection, double byteNanos) {}
+
+  /** One loop's part. Other loops only read {@link #held}, and ask it to shed. */
+  private final class Share {
+    private final EventLoop loop;
+    private volatile long held;
+    private volatile boolean asked;
+    private boolean shedding;
+    private long quietUntilNanos = Long.MIN_VALUE;
+
+    Share(EventLoop loop) {
+      this.loop = loop;
+    }
+
+    @SuppressWarnings("NonAtomicVolatileUpdate") // It has one writer.
+    void add(long change) {
+      held += change;
+      if (total.addAndGet(change) > limit && change > 0 && !shedding) {
+        shed();
+        for (Share other : shares) {
+          if (!other.asked && other.isOver(limit)) {
+            other.asked = true;
+            other.loop.core().offer(other::shed);
+          }
+        }
+      }
+    }
+
+    private boolean isOver(long bytes) {
+      return total.get() > bytes && held > bytes / shares.size();
+    }
+
+    private void shed() {
+      asked = false;
+      if (!isOver(limit)) {
+        return;
+      }
+      shedding = true;
+      warn();
+      SocketException why =
+          new SocketException("the server's memory budget of " + limit + " bytes is spent");
+      // Going a quarter below the limit pays for the search.
+      for (Candidate candidate : costliestFirst()) {
+        if (isOver(limit - limit / 4)) {
+          candidate.connection.shed(why);
+        }
+      }
+      shedding = false;
+    }
+
+    private List<Candidate> costliestFirst() {
+      long now = loop.turnNanoTime();
+      List<Candidate> found = new ArrayList<>();
+      for (LoopSockets.Member member : LoopSockets.of(loop).members) {
+        if (member instanceof Connection connection
+            && connection.account instanceof Account account
+            && account.share == this
+            && account.bytes > 0) {
+          double age = now - account.sinceNanos + LEAST_AGE_NANOS;
+          found.add(new Candidate(connection, account.bytes * age));
+        }
+      }
+      found.sort(Comparator.comparingDouble(Candidate::byteNanos).reversed());
+      return found;
+    }
+
+    private void warn() {
+      if (loop.turnNanoTime() >= quietUntilNanos) {
+        quietUntilNanos = loop.turnNanoTime() + QUIET_NANOS;
+        LoggerFactory.getLogger(TcpServer.class)
+            .warn(
+                "connections hold more than the memoryBudget of {} bytes: closing the costliest",
+                limit);
+      }
+    }
+  }
+}
