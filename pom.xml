@@ -306,5 +306,12 @@
         <module>hv-stress</module>
       </modules>
     </profile>
+    <profile>
+      <!-- The WebSocket suite: mvn verify -Pautobahn -pl hv-autobahn -am -DskipTests -->
+      <id>autobahn</id>
+      <modules>
+        <module>hv-autobahn</module>
+      </modules>
+    </profile>
   </profiles>
 </project>

@@ -6,7 +6,9 @@ module io.hv.examples {
   requires info.picocli;
   requires io.hv.http;
   requires org.slf4j;
+  requires tools.jackson.databind;
 
   opens io.hv.examples to
-      info.picocli;
+      info.picocli,
+      tools.jackson.databind;
 }

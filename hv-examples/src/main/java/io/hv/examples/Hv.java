@@ -19,6 +19,8 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       WebServer.class,
       Serve.class,
+      Chat.class,
+      Todo.class,
       Echo.class,
       Proxy.class,
       KeyValue.class,
