@@ -122,9 +122,10 @@ final class MemoryBudget {
       List<Candidate> found = new ArrayList<>();
       for (LoopSockets.Member member : LoopSockets.of(loop).members) {
         if (member instanceof Connection connection
-            && connection.account instanceof Account account
-            && account.share == this
-            && account.bytes > 0) {
+            && connection.account != null
+            && connection.account.share == this
+            && connection.account.bytes > 0) {
+          Account account = connection.account;
           double age = now - account.sinceNanos + LEAST_AGE_NANOS;
           found.add(new Candidate(connection, account.bytes * age));
         }
