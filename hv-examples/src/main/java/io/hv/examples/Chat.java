@@ -1,5 +1,7 @@
 package io.hv.examples;
 
+import static io.hv.examples.Logging.log;
+
 import io.hv.http.HttpException;
 import io.hv.http.HttpServer;
 import io.hv.http.Request;
@@ -9,8 +11,6 @@ import io.hv.http.WebSocket;
 import io.hv.http.WebSocketGroup;
 import io.hv.http.WebSocketOptions;
 import io.hv.loop.EventLoopGroup;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -23,7 +23,6 @@ import picocli.CommandLine.Mixin;
  */
 @Command(name = "chat", description = "Serves a WebSocket chat room and its page.")
 final class Chat implements Runnable {
-  private static final Logger log = LoggerFactory.getLogger(Chat.class);
   private static final int MAX_NAME_CHARS = 32;
 
   /** Each message is multiplied by the size of the room, so it has to be small. */

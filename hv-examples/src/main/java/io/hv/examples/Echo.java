@@ -1,10 +1,10 @@
 package io.hv.examples;
 
+import static io.hv.examples.Logging.log;
+
 import io.hv.loop.EventLoopGroup;
 import io.hv.net.TcpServer;
 import java.time.Duration;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -14,8 +14,6 @@ import picocli.CommandLine.Mixin;
  */
 @Command(name = "echo", description = "Sends back whatever it receives over TCP; try it with nc.")
 final class Echo implements Runnable {
-  private static final Logger log = LoggerFactory.getLogger(Echo.class);
-
   @Mixin ServerOptions options = new ServerOptions(7007);
 
   @Override

@@ -1,5 +1,6 @@
 package io.hv.examples;
 
+import static io.hv.examples.Logging.log;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.hv.loop.EventLoop;
@@ -19,8 +20,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -30,8 +29,6 @@ import picocli.CommandLine.Mixin;
  */
 @Command(name = "kv", description = "Stores keys that can expire; try it with redis-cli -p 6380.")
 final class KeyValue implements Runnable {
-  private static final Logger log = LoggerFactory.getLogger(KeyValue.class);
-
   /** What a key is reckoned to cost besides its bytes. */
   private static final int OVERHEAD_BYTES = 256;
 

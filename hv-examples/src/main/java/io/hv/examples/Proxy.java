@@ -1,5 +1,7 @@
 package io.hv.examples;
 
+import static io.hv.examples.Logging.log;
+
 import io.hv.http.HttpServer;
 import io.hv.http.ReverseProxy;
 import io.hv.http.Router;
@@ -13,8 +15,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -25,7 +25,6 @@ import picocli.CommandLine.Option;
  */
 @Command(name = "proxy", description = "Passes TCP connections or HTTP requests to other servers.")
 final class Proxy implements Runnable {
-  private static final Logger log = LoggerFactory.getLogger(Proxy.class);
   private static final Pattern HOST_AND_PORT = Pattern.compile("(\\[.+]|[^:/]+):(\\d{1,9})");
 
   @Mixin ServerOptions options = new ServerOptions(7008);

@@ -1,5 +1,7 @@
 package io.hv.examples;
 
+import static io.hv.examples.Logging.log;
+
 import io.hv.http.Filter;
 import io.hv.http.HttpServer;
 import io.hv.http.Router;
@@ -10,8 +12,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -20,8 +20,6 @@ import picocli.CommandLine.Parameters;
 /** A web server for one folder, with ranges, caching, gzip and an access log. */
 @Command(name = "serve", description = "Serves the files of a folder over HTTP or HTTPS.")
 final class Serve implements Callable<Integer> {
-  private static final Logger log = LoggerFactory.getLogger(Serve.class);
-
   @Mixin ServerOptions options = new ServerOptions(8000);
 
   @Parameters(arity = "0..1", paramLabel = "DIR", description = "The folder (default: this one).")

@@ -1,11 +1,11 @@
 package io.hv.examples;
 
+import static io.hv.examples.Logging.log;
+
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Turns Ctrl-C and SIGTERM into an orderly stop.
@@ -17,8 +17,6 @@ import org.slf4j.LoggerFactory;
 final class StopSignal implements AutoCloseable {
   /** How long work in flight has to finish. */
   static final Duration GRACE = Duration.ofSeconds(30);
-
-  private static final Logger log = LoggerFactory.getLogger(StopSignal.class);
 
   private final CompletableFuture<Boolean> signalled = new CompletableFuture<>();
   private final CompletableFuture<Boolean> closed = new CompletableFuture<>();

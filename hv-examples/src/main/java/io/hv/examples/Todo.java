@@ -1,13 +1,13 @@
 package io.hv.examples;
 
+import static io.hv.examples.Logging.log;
+
 import io.hv.http.HttpServer;
 import io.hv.http.Router;
 import io.hv.loop.EventLoopGroup;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -28,8 +28,6 @@ import picocli.CommandLine.Parameters;
       "  curl localhost:8082/todos/1 -X DELETE"
     })
 final class Todo implements Callable<Integer> {
-  private static final Logger log = LoggerFactory.getLogger(Todo.class);
-
   @Mixin ServerOptions options = new ServerOptions(8082);
 
   @Parameters(

@@ -1,6 +1,10 @@
 package io.hv.examples;
 
+import static io.hv.examples.Logging.log;
+
+import io.hv.http.EventStream;
 import io.hv.http.HttpServer;
+import io.hv.http.Inspector;
 import io.hv.http.Reply;
 import io.hv.http.Request;
 import io.hv.http.Response;
@@ -10,8 +14,6 @@ import io.hv.loop.EventLoopGroup;
 import io.hv.time.TimeStamp;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -24,8 +26,6 @@ import picocli.CommandLine.Mixin;
  */
 @Command(name = "webserver", description = "Serves a few pages, and logs three kinds of timer.")
 final class WebServer implements Runnable {
-  private static final Logger log = LoggerFactory.getLogger(WebServer.class);
-
   /** No longer than a stopping server waits, so that every delayed reply is sent. */
   private static final long MAX_DELAY_MILLIS = StopSignal.GRACE.toMillis();
 
@@ -58,7 +58,9 @@ final class WebServer implements Runnable {
         .get("/plaintext", _ -> Response.text("Hello, World!"))
         .get("/sale", _ -> Response.text(saleIsOpen ? "The sale is open!\n" : "Not open yet.\n"))
         .post("/echo", request -> Response.bytes("application/octet-stream", request.bytes()))
-        .get("/delay", WebServer::delay);
+        .get("/delay", WebServer::delay)
+        .get("/clock", _ -> Response.events(WebServer::clock))
+        .mount("/inspect", Inspector.routes());
   }
 
   // 3. Timers can be set from any thread, and run on their loop's. Each call returns a Timer, to
@@ -99,6 +101,13 @@ final class WebServer implements Runnable {
     return Reply.later(reply);
   }
 
+  // 5. A reply can go on for ever. A stream's timers end with it, so there is nothing to cancel.
+  private static void clock(EventStream events) {
+    Runnable tick = () -> events.send(events.loop().now().toFormattedString());
+    tick.run();
+    events.runEvery(Duration.ofSeconds(1), tick);
+  }
+
   private static final String HOME_PAGE =
       """
       <!doctype html>
@@ -110,10 +119,18 @@ final class WebServer implements Runnable {
       <style>
         :root { color-scheme: light dark }
         body { font: 1.1rem/1.6 system-ui, sans-serif; max-width: 40rem; margin: 3rem auto; padding: 0 1rem }
+        output { font: bold 1.1rem ui-monospace, monospace }
       </style>
       <h1>hv is running</h1>
       <p>An event loop served this page. Its timers are writing to your terminal.</p>
+      <p>Its clock, sent each second by <code>runEvery</code>:<br><output>…</output> UTC</p>
+      <script>
+        new EventSource("/clock").onmessage = tick => document.querySelector("output").value = tick.data
+      </script>
       <ul>
+        <li><a href="/inspect">/inspect</a> plots each loop's load and timers, live.
+        <li><a href="/inspect/metrics">/inspect/metrics</a> has the same for Prometheus.
+        <li><a href="/clock">/clock</a> is the event stream behind the clock above.
         <li><a href="/hello">/hello</a> is a line of text.
         <li><a href="/sale">/sale</a> opens five seconds after the start, by <code>runAt</code>.
         <li><a href="/delay?ms=250">/delay?ms=250</a> answers later, from <code>runAfter</code>.

@@ -73,6 +73,7 @@ class WebServerIT {
           /delay        | 200 | text/plain | Waited 250 ms.
           /delay?ms=-1  | 400 | text/plain | from 0 to 30000
           /delay?ms=1e9 | 400 | text/plain | from 0 to 30000
+          /inspect      | 200 | text/html  | <h1>hv inspector</h1>
           /nowhere      | 404 | text/plain | ''
           """)
   void answersEachRoute(String path, int status, String type, String text) throws Exception {
@@ -90,6 +91,17 @@ class WebServerIT {
     HttpRequest post = request("/echo").POST(BodyPublishers.ofByteArray(body)).build();
 
     assertThat(client.send(post, BodyHandlers.ofByteArray()).body()).isEqualTo(body);
+  }
+
+  @Test
+  void clockKeepsTicking() throws Exception {
+    try (Stream<String> lines =
+        client.send(request("/clock").build(), BodyHandlers.ofLines()).body()) {
+      assertThat(lines.filter(line -> line.startsWith("data:")).limit(2))
+          .hasSize(2)
+          .doesNotHaveDuplicates()
+          .allMatch(line -> line.matches("data: ?[-\\d]{10} [:\\d]{8}\\.\\d{6}"));
+    }
   }
 
   @Test

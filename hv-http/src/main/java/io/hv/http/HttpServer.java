@@ -9,6 +9,7 @@ import io.hv.net.Tls;
 import java.io.UncheckedIOException;
 import java.net.SocketAddress;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -22,20 +23,22 @@ import java.util.function.Consumer;
  * RFC 9112 gets a 4xx or 5xx that names the cause, and its connection is closed.
  */
 public final class HttpServer implements AutoCloseable {
+  final Site site;
   private final TcpServer tcp;
 
-  private HttpServer(TcpServer tcp) {
+  private HttpServer(Site site, TcpServer tcp) {
+    this.site = site;
     this.tcp = tcp;
   }
 
   /** Begins a server whose connections all run on one loop. */
   public static Builder on(EventLoop loop) {
-    return new Builder(TcpServer.on(loop));
+    return on(EventLoopGroup.of(List.of(loop)));
   }
 
   /** Begins a server whose connections are spread over a group. */
   public static Builder on(EventLoopGroup loops) {
-    return new Builder(TcpServer.on(loops));
+    return new Builder(loops);
   }
 
   /** Returns the address that it is bound to. */
@@ -72,6 +75,7 @@ public final class HttpServer implements AutoCloseable {
 
   /** The settings of a server. Limits and timeouts must be positive. */
   public static final class Builder {
+    private final List<EventLoop> loops;
     private final TcpServer.Builder tcp;
     private Router routes = new Router();
     private int maxRequestLineBytes = 8 * 1024;
@@ -82,8 +86,9 @@ public final class HttpServer implements AutoCloseable {
     private long bodyNanos = TimeUnit.SECONDS.toNanos(60);
     private long replyNanos = TimeUnit.MINUTES.toNanos(5);
 
-    private Builder(TcpServer.Builder tcp) {
-      this.tcp = tcp;
+    private Builder(EventLoopGroup group) {
+      loops = group.loops();
+      tcp = TcpServer.on(group);
     }
 
     /** Sets what answers requests. It cannot change once the server listens. */
@@ -167,15 +172,17 @@ public final class HttpServer implements AutoCloseable {
      * @throws IllegalArgumentException if routes conflict
      */
     public HttpServer listen(String host, int port) {
-      return new HttpServer(withHandlers().listen(host, port));
+      Site site = site();
+      return new HttpServer(site, tcp.handlerPerConnection(site).listen(host, port));
     }
 
     /** The same for any address that {@link TcpServer.Builder#listen(SocketAddress)} takes. */
     public HttpServer listen(SocketAddress address) {
-      return new HttpServer(withHandlers().listen(address));
+      Site site = site();
+      return new HttpServer(site, tcp.handlerPerConnection(site).listen(address));
     }
 
-    private TcpServer.Builder withHandlers() {
+    private Site site() {
       Limits limits =
           new Limits(
               maxRequestLineBytes,
@@ -185,7 +192,7 @@ public final class HttpServer implements AutoCloseable {
               keepAliveNanos,
               bodyNanos,
               replyNanos);
-      return tcp.handlerPerConnection(new Site(routes.compiled(), limits));
+      return new Site(loops, routes.compiled(), limits);
     }
 
     private static int positive(String name, int limit) {

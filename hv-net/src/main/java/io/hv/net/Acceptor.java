@@ -16,16 +16,16 @@ import org.slf4j.LoggerFactory;
 /** Takes connections from a listener and deals them round the loops. It runs on the first. */
 final class Acceptor implements Channel.Callback {
   private static final int BATCH = 64;
+  private static final int MOST_BEFORE_LOGGING = 16;
   private static final Duration RETRY = Duration.ofMillis(50);
   private static final Duration BETWEEN_WARNINGS = Duration.ofMinutes(1);
-
-  /** Made early: a logging back end may be unable to start once descriptors have run out. */
-  private final Logger log = LoggerFactory.getLogger(TcpServer.class);
 
   private final Listener listener;
   private final List<EventLoop> loops;
   private final BooleanSupplier hasRoom;
   private final BiConsumer<EventLoop, Socket> onAccepted;
+  private volatile @Nullable Logger log;
+  private int acceptedEarly;
   private @Nullable Long warnedNanos;
   private int next;
   private boolean closed;
@@ -46,6 +46,15 @@ final class Acceptor implements Channel.Callback {
     resume();
   }
 
+  /**
+   * Starts the logging back end, on any thread. That takes longer than all else in a start-up, and
+   * can fail for good once descriptors have run out, so a few clients are taken meanwhile and the
+   * rest wait.
+   */
+  void prepareToLog() {
+    log = LoggerFactory.getLogger(TcpServer.class);
+  }
+
   private void resume() {
     if (!closed) {
       listener.interest(true, false);
@@ -59,6 +68,10 @@ final class Acceptor implements Channel.Callback {
     }
     try {
       for (int i = 0; i < BATCH && !closed && hasRoom.getAsBoolean(); i++) {
+        if (log == null && ++acceptedEarly > MOST_BEFORE_LOGGING) {
+          rest("logging has not started");
+          return;
+        }
         EventLoop target = loops.get(next);
         Socket socket = listener.accept(target.core().driver());
         if (socket == null) {
@@ -78,7 +91,7 @@ final class Acceptor implements Channel.Callback {
     listener.interest(false, false);
     loop.runAfter(RETRY, this::resume);
     long now = loop.nanoTime();
-    if (warnedNanos == null || now - warnedNanos > BETWEEN_WARNINGS.toNanos()) {
+    if (log != null && (warnedNanos == null || now - warnedNanos > BETWEEN_WARNINGS.toNanos())) {
       warnedNanos = now;
       log.warn("{} is keeping new clients waiting: {}", Text.of(listener.localAddress()), why);
     }

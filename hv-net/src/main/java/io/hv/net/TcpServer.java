@@ -173,6 +173,7 @@ public final class TcpServer implements AutoCloseable {
         listener.close();
         throw e;
       }
+      server.acceptor.prepareToLog();
       return server;
     }
   }

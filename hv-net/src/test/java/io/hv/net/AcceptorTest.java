@@ -28,8 +28,10 @@ class AcceptorTest {
     SocketAddress address = Addresses.of("127.0.0.1", 1);
     Listener listener = new Scarce(loop.core().driver().listen(address, Map.of()));
     List<Socket> accepted = new ArrayList<>();
-    loop.execute(
-        new Acceptor(listener, List.of(loop), () -> true, (_, s) -> accepted.add(s))::start);
+    Acceptor acceptor =
+        new Acceptor(listener, List.of(loop), () -> true, (_, s) -> accepted.add(s));
+    acceptor.prepareToLog();
+    loop.execute(acceptor::start);
     for (int i = 0; i < 3; i++) {
       TcpClient.on(loop).handler((_, _) -> {}).connect(address);
     }
@@ -40,6 +42,27 @@ class AcceptorTest {
     exhausted = false;
     sim.runFor(ofSeconds(1));
     assertThat(accepted).hasSize(3);
+  }
+
+  @Test
+  void untilLoggingHasStartedItTakesOnlyAFew() throws IOException {
+    EventLoop loop = sim.loop("server");
+    SocketAddress address = Addresses.of("127.0.0.1", 1);
+    Listener listener = loop.core().driver().listen(address, Map.of());
+    List<Socket> accepted = new ArrayList<>();
+    Acceptor acceptor =
+        new Acceptor(listener, List.of(loop), () -> true, (_, s) -> accepted.add(s));
+    loop.execute(acceptor::start);
+    for (int i = 0; i < 40; i++) {
+      TcpClient.on(loop).handler((_, _) -> {}).connect(address);
+    }
+
+    sim.runFor(ofSeconds(1));
+    assertThat(accepted).hasSizeBetween(8, 16);
+
+    acceptor.prepareToLog();
+    sim.runFor(ofSeconds(1));
+    assertThat(accepted).hasSize(40);
   }
 
   /** Stays readable while it cannot accept, as a real listener does. */

@@ -63,7 +63,12 @@ final class ServerExchange implements Exchange, OutgoingBody.Owner {
     keepAlive = head.keepsAlive();
   }
 
+  Worker worker() {
+    return connection.worker;
+  }
+
   void start() {
+    connection.worker.traffic.countRequest();
     Body body = head.bodyLength() == 0 ? BytesBody.EMPTY : openBody();
     Request request = Request.received(head.method(), head.target(), head.fields(), body, this);
     Reply reply = Deferred.attempt(connection.worker.handler, request);

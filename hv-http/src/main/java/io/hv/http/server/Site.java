@@ -1,26 +1,41 @@
 package io.hv.http.server;
 
+import io.hv.http.Exchange;
 import io.hv.http.Handler;
 import io.hv.loop.EventLoop;
 import io.hv.net.ConnectionHandler;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Objects;
 import java.util.function.Supplier;
 
 /** Makes the handler of each connection of one server, on that connection's loop. */
 public final class Site implements Supplier<ConnectionHandler> {
-  private final Handler handler;
-  private final Limits limits;
-  private final Map<EventLoop, Worker> workers = new ConcurrentHashMap<>();
+  /** Never changes once it has been filled. */
+  private final Map<EventLoop, Worker> workers = new LinkedHashMap<>();
 
-  public Site(Handler handler, Limits limits) {
-    this.handler = handler;
-    this.limits = limits;
+  public Site(List<EventLoop> loops, Handler handler, Limits limits) {
+    for (EventLoop loop : loops) {
+      workers.put(loop, new Worker(this, loop, handler, limits));
+    }
+  }
+
+  /** Returns the site that received a request. */
+  public static Site of(Exchange exchange) {
+    if (exchange instanceof ServerExchange own) {
+      return own.worker().site;
+    }
+    throw new IllegalArgumentException("the request did not come through an HttpServer");
   }
 
   @Override
   public ConnectionHandler get() {
-    EventLoop current = EventLoop.current().orElseThrow();
-    return new Switch(workers.computeIfAbsent(current, loop -> new Worker(loop, handler, limits)));
+    return new Switch(Objects.requireNonNull(workers.get(EventLoop.current().orElseThrow())));
+  }
+
+  /** Returns each loop's figures. Safe on any thread. */
+  public List<Traffic> traffic() {
+    return workers.values().stream().map(worker -> worker.traffic).toList();
   }
 }

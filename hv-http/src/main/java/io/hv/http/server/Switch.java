@@ -39,6 +39,7 @@ final class Switch implements ConnectionHandler {
 
   @Override
   public void onOpen(TcpConnection connection) {
+    worker.traffic.countConnections(1);
     protocol = new ServerConnection(worker, connection, this);
     protocol.onOpen(connection);
   }
@@ -75,6 +76,7 @@ final class Switch implements ConnectionHandler {
 
   @Override
   public void onClose(TcpConnection connection, @Nullable Throwable cause) {
+    worker.traffic.countConnections(-1);
     protocol.onClose(connection, cause);
   }
 }

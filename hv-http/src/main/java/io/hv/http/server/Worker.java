@@ -10,20 +10,24 @@ import java.util.Set;
 
 /** What the connections of one server on one loop share. It belongs to that loop. */
 final class Worker {
+  final Site site;
   final EventLoop loop;
   final Handler handler;
   final Limits limits;
   final Encoder encoder = new Encoder();
   final DateField date;
+  final Traffic traffic;
 
   /** Large bodies in memory that are being sent. One that many replies share counts once. */
   final Set<BytesBody> bodiesOut = new HashSet<>();
 
-  Worker(EventLoop loop, Handler handler, Limits limits) {
+  Worker(Site site, EventLoop loop, Handler handler, Limits limits) {
+    this.site = site;
     this.loop = loop;
     this.handler = handler;
     this.limits = limits;
     this.date = new DateField(loop);
+    this.traffic = new Traffic(loop);
   }
 
   void report(Throwable failure) {
