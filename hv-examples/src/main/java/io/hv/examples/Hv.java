@@ -2,6 +2,7 @@ package io.hv.examples;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -16,22 +17,23 @@ import picocli.CommandLine.ScopeType;
     name = "hv",
     description = "Runs hv's examples.",
     synopsisSubcommandLabel = "COMMAND",
-    subcommands = {
-      WebServer.class,
-      Serve.class,
-      Chat.class,
-      Todo.class,
-      Echo.class,
-      Proxy.class,
-      KeyValue.class,
-      CronCommand.class
-    },
     footer = {
       "",
       "'./hv bench [NAME]' races hv against its peers.",
       "JAVA_OPTS reaches the JVM, as in JAVA_OPTS=-Dhv.driver=nio."
     })
 public final class Hv {
+  private static final List<Class<?>> EXAMPLES =
+      List.of(
+          WebServer.class,
+          Serve.class,
+          Chat.class,
+          Todo.class,
+          Echo.class,
+          Proxy.class,
+          KeyValue.class,
+          CronCommand.class);
+
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
@@ -43,12 +45,20 @@ public final class Hv {
 
   /** Exits with 0 on success, 1 if the example fails and 2 if the arguments are wrong. */
   public static void main(String[] args) {
-    System.exit(commandLine().execute(args.length == 0 ? new String[] {"--help"} : args));
+    String[] words = args.length == 0 ? new String[] {"--help"} : args;
+    System.exit(commandLine(words[0]).execute(words));
   }
 
-  static CommandLine commandLine() {
-    return new CommandLine(new Hv())
-        .setExpandAtFiles(false) // @daily is a cron macro, not a file of arguments.
+  static CommandLine commandLine(String firstWord) {
+    CommandLine hv = new CommandLine(new Hv());
+    // Reading an example's options is slow, so all are read only for help or to explain a mistake.
+    EXAMPLES.stream()
+        .filter(example -> example.getAnnotation(Command.class).name().equals(firstWord))
+        .findFirst()
+        .<List<Class<?>>>map(List::of)
+        .orElse(EXAMPLES)
+        .forEach(hv::addSubcommand);
+    return hv.setExpandAtFiles(false) // @daily is a cron macro, not a file of arguments.
         .setParameterExceptionHandler((mistake, _) -> refuse(mistake))
         .setExecutionExceptionHandler(Hv::fail);
   }

@@ -16,8 +16,9 @@ final class Rehearsal {
   private Rehearsal() {}
 
   static void main() throws IOException {
-    Hv.commandLine().parseArgs("webserver", "--port=0");
-    try (EventLoopGroup loops = EventLoopGroup.start(1);
+    Hv.commandLine("webserver").parseArgs("webserver", "--port=0");
+    try (StopSignal _ = StopSignal.install();
+        EventLoopGroup loops = EventLoopGroup.start(1);
         HttpServer server =
             HttpServer.on(loops).routes(new WebServer().routes()).listen("127.0.0.1", 0);
         Socket client = new Socket()) {
