@@ -35,11 +35,15 @@ final class Child implements AutoCloseable {
   }
 
   static Child hv(List<String> jvmOptions, List<String> arguments) throws IOException {
+    return new Child(command(jvmOptions, arguments));
+  }
+
+  static ProcessBuilder command(List<String> jvmOptions, List<String> arguments) {
     List<String> command = new ArrayList<>(List.of("target/hv/bin/java"));
     command.addAll(jvmOptions);
     command.addAll(List.of("-m", "io.hv.examples/io.hv.examples.Hv"));
     command.addAll(arguments);
-    return new Child(new ProcessBuilder(command));
+    return new ProcessBuilder(command);
   }
 
   String out() throws IOException {

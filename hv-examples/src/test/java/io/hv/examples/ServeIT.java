@@ -48,6 +48,22 @@ class ServeIT {
   }
 
   @Test
+  void servesAndListsNamesInAnyScriptWithNoLocale() throws Exception {
+    Files.createDirectory(Path.of(URI.create(site.toUri() + "%C3%A9")));
+    Files.writeString(Path.of(URI.create(site.toUri() + "%C3%A9/%E6%96%87.txt")), "hello");
+    ProcessBuilder command =
+        Child.command(List.of(), List.of("serve", "--port=0", "--list", site.toString()));
+    command.environment().put("LC_ALL", "C");
+    try (Child server = new Child(command);
+        HttpClient client = HttpClient.newHttpClient()) {
+      assertThat(get(client, server, "/%C3%A9/%E6%96%87.txt").body()).isEqualTo("hello");
+      assertThat(get(client, server, "/").body()).contains(">é/<");
+      assertThat(get(client, server, "/%C3%A9/").body()).contains(">文.txt<");
+      assertThat(get(client, server, "/%C3%A9%00").statusCode()).isEqualTo(404);
+    }
+  }
+
+  @Test
   void servesHttpsButNeverItsOwnKey() throws Exception {
     Files.writeString(site.resolve("index.html"), "home");
     KeyStore store = newStore();

@@ -65,11 +65,10 @@ public sealed interface Body extends Flow.Publisher<ByteBuffer>
 
   /**
    * Takes over an open file, and closes it once {@code count} bytes are sent or discarded. They go
-   * from this very handle, with no copy where the system can. Only a subscriber, such as a filter
-   * that compresses, has them read from {@code path} instead.
+   * from this very handle, with no copy where the system can.
    */
-  static Body file(OpenFile file, Path path, long position, long count) {
-    return FileBody.of(file, path, requireSize("position", position), requireSize("count", count));
+  static Body file(OpenFile file, long position, long count) {
+    return FileBody.of(file, requireSize("position", position), requireSize("count", count));
   }
 
   /** Takes over a channel, and closes it once {@code count} bytes are read or discarded. */

@@ -154,4 +154,22 @@ class GzipFilterTest extends ServerFixture {
     assertThat(send(head("GET /a.txt", ACCEPT, "Range: bytes=10-")).readResponse())
         .isEqualTo("206 " + TEXT.substring(10));
   }
+
+  @Test
+  void fileIsCompressedAsItWasOpenedThoughItsNameGoesToAnother() throws IOException {
+    String text = TEXT.repeat(100);
+    Path report = Files.writeString(folder.resolve("report.txt"), text);
+    routes.get(
+        "/report",
+        _ -> {
+          Response response = Response.file("text/plain", report);
+          Files.delete(report);
+          Files.writeString(report, "x".repeat(text.length()));
+          return response;
+        });
+
+    try (InputStream in = new GZIPInputStream(open("/report"))) {
+      assertThat(new String(in.readAllBytes(), UTF_8)).isEqualTo(text);
+    }
+  }
 }

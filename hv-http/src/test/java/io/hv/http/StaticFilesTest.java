@@ -4,7 +4,6 @@ import static io.hv.http.RawClient.head;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.net.URI;
@@ -138,8 +137,7 @@ class StaticFilesTest extends ServerFixture {
 
   @Test
   void nameInChineseIsServed() throws IOException {
-    assumeTrue(System.getProperty("sun.jnu.encoding").equals("UTF-8"), "needs a UTF-8 locale");
-    write("文件.txt", "你好");
+    Files.writeString(Path.of(URI.create(root.toUri() + "%E6%96%87%E4%BB%B6.txt")), "你好");
 
     assertThat(get("/s/文件.txt")).isEqualTo("200 你好");
     assertThat(get("/s/%E6%96%87%E4%BB%B6.txt")).isEqualTo("200 你好");

@@ -3,6 +3,8 @@ package io.hv.net;
 import io.hv.loop.EventLoop;
 import io.hv.loop.driver.FileHandle;
 import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Instant;
 
@@ -32,9 +34,21 @@ public final class OpenFile implements AutoCloseable {
     return handle.lastModified();
   }
 
-  /** Closes a file that is not going to be sent. */
+  /**
+   * Reads in place of sending, on any thread, and returns the count or -1 at the end of the file.
+   */
+  public synchronized int read(ByteBuffer into, long position) throws IOException {
+    try (Arena arena = Arena.ofConfined()) {
+      ByteBuffer room = arena.allocate(into.remaining()).asByteBuffer();
+      int count = handle.read(room, position);
+      into.put(room.flip());
+      return count;
+    }
+  }
+
+  /** Closes a file that is not going to be sent. It waits for a read that is under way. */
   @Override
-  public void close() {
+  public synchronized void close() {
     handle.close();
   }
 }

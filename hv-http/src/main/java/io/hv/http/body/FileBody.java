@@ -19,12 +19,40 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Part of an open file. The first reader takes the file, and closes it. */
 public final class FileBody implements Body {
-  private sealed interface Source {}
+  private sealed interface Source {
+    int read(ByteBuffer into, long position) throws IOException;
 
-  private record Channel(FileChannel file) implements Source {}
+    void close();
+  }
 
-  /** The system can send this by itself, but it cannot be read into the heap. */
-  private record Sendable(OpenFile file, Path path) implements Source {}
+  private record Channel(FileChannel file) implements Source {
+    @Override
+    public int read(ByteBuffer into, long position) throws IOException {
+      return file.read(into, position);
+    }
+
+    @Override
+    public void close() {
+      try {
+        file.close();
+      } catch (IOException e) {
+        // It was only read, so nothing is lost.
+      }
+    }
+  }
+
+  /** The system can send this by itself. */
+  private record Sendable(OpenFile file) implements Source {
+    @Override
+    public int read(ByteBuffer into, long position) throws IOException {
+      return file.read(into, position);
+    }
+
+    @Override
+    public void close() {
+      file.close();
+    }
+  }
 
   private final Source source;
   private final long position;
@@ -41,15 +69,15 @@ public final class FileBody implements Body {
     return new FileBody(new Channel(file), position, count);
   }
 
-  public static FileBody of(OpenFile file, Path path, long position, long count) {
-    return new FileBody(new Sendable(file, path), position, count);
+  public static FileBody of(OpenFile file, long position, long count) {
+    return new FileBody(new Sendable(file), position, count);
   }
 
   public static FileBody open(Path path) throws IOException {
     EventLoop loop = Loops.current();
     if (loop != null) {
       OpenFile file = OpenFile.open(loop, path);
-      return of(file, path, 0, file.size());
+      return of(file, 0, file.size());
     }
     BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
     if (!attributes.isRegularFile()) {
@@ -74,7 +102,7 @@ public final class FileBody implements Body {
     }
     return switch (source) {
       case Channel(FileChannel file) -> connection.sendFile(file, position, count);
-      case Sendable(OpenFile file, Path _) -> connection.sendFile(file, position, count);
+      case Sendable(OpenFile file) -> connection.sendFile(file, position, count);
     };
   }
 
@@ -84,35 +112,18 @@ public final class FileBody implements Body {
       Demand.refuse(subscriber, Demand.alreadyRead());
       return;
     }
-    FileChannel file;
-    try {
-      file = toChannel();
-    } catch (IOException e) {
-      Demand.refuse(subscriber, e);
-      return;
-    }
     EventLoop loop = Loops.current();
     Slices.publish(
         subscriber,
         count,
-        (offset, size) -> Loops.offload(loop, () -> read(file, position + offset, size)),
-        () -> close(file));
+        (offset, size) -> Loops.offload(loop, () -> read(position + offset, size)),
+        source::close);
   }
 
-  private FileChannel toChannel() throws IOException {
-    return switch (source) {
-      case Channel(FileChannel file) -> file;
-      case Sendable(OpenFile file, Path path) -> {
-        file.close();
-        yield FileChannel.open(path);
-      }
-    };
-  }
-
-  private ByteBuffer read(FileChannel file, long from, int size) throws IOException {
+  private ByteBuffer read(long from, int size) throws IOException {
     ByteBuffer slice = ByteBuffer.allocate(size);
     while (slice.hasRemaining()) {
-      if (file.read(slice, from + slice.position()) < 0) {
+      if (source.read(slice, from + slice.position()) < 0) {
         throw new EOFException("the file ends before byte " + (position + count));
       }
     }
@@ -122,18 +133,7 @@ public final class FileBody implements Body {
   @Override
   public void discard() {
     if (!taken.getAndSet(true)) {
-      switch (source) {
-        case Channel(FileChannel file) -> close(file);
-        case Sendable(OpenFile file, Path _) -> file.close();
-      }
-    }
-  }
-
-  private static void close(FileChannel file) {
-    try {
-      file.close();
-    } catch (IOException e) {
-      // It was only read, so nothing is lost.
+      source.close();
     }
   }
 }

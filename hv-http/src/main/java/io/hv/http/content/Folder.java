@@ -9,7 +9,6 @@ import io.hv.net.OpenFile;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -35,7 +34,7 @@ public final class Folder implements FileTree {
   public @Nullable Entry find(List<String> names) {
     try {
       return walk(names);
-    } catch (IOException | InvalidPathException unreachable) {
+    } catch (IOException | IllegalArgumentException unreachable) {
       return null;
     }
   }
@@ -46,7 +45,7 @@ public final class Folder implements FileTree {
     BasicFileAttributes found = null;
     for (String name : names) {
       Path parent = path;
-      path = parent.resolve(name);
+      path = FileNames.resolve(parent, name);
       if (!parent.equals(path.getParent())) {
         return null; // On Windows, a name can hold a drive.
       }
@@ -81,13 +80,13 @@ public final class Folder implements FileTree {
     long nanos = changed.getEpochSecond() * 1_000_000_000 + changed.getNano();
     String etag = '"' + HexFormat.of().toHexDigits(nanos) + '-' + file.size() + '"';
     return new Content(
-        file.size(), etag, changed, (position, count) -> Body.file(file, path, position, count));
+        file.size(), etag, changed, (position, count) -> Body.file(file, position, count));
   }
 
   private List<String> list(Path folder, List<String> names, int limit) throws IOException {
     try (Stream<Path> entries = Files.list(folder)) {
       return entries
-          .map(entry -> entry.getFileName().toString())
+          .map(FileNames::nameOf)
           .filter(name -> FileTree.arePublic(List.of(name)))
           .<String>mapMulti(
               (name, shown) -> {

@@ -50,7 +50,7 @@ public final class Resources implements FileTree {
     List<String> shown = new ArrayList<>();
     try (Stream<Path> children = Files.list(folder)) {
       for (Path child : children.toList()) {
-        String name = child.getFileName().toString();
+        String name = FileNames.nameOf(child);
         // A resource may lie among the program's code, which is not for the public.
         if (name.endsWith(".class") || !FileTree.arePublic(List.of(name))) {
           continue;
