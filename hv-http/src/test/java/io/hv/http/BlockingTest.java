@@ -59,6 +59,17 @@ class BlockingTest extends ServerFixture {
   }
 
   @Test
+  void failureOfAFutureKeepsItsStatusWhetherItIsJoinedOrGot() throws IOException {
+    var refused = CompletableFuture.<Response>failedFuture(new HttpException(409, "taken"));
+    routes
+        .get("/join", Handler.blocking(_ -> refused.join()))
+        .get("/get", Handler.blocking(_ -> refused.get()));
+
+    assertThat(send(head("GET /join")).readResponse()).isEqualTo("409 taken\n");
+    assertThat(send(head("GET /get")).readResponse()).isEqualTo("409 taken\n");
+  }
+
+  @Test
   void outputKeepsThePlaceAndWaitsForItsReaderUntilThatLeaves() throws Exception {
     AtomicLong written = new AtomicLong();
     CompletableFuture<IOException> stopped = new CompletableFuture<>();

@@ -6,6 +6,7 @@ import io.hv.loop.EventLoop;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -80,7 +81,10 @@ public final class Job {
           throw refusal;
         }
       }
-      throw failure;
+      // Waiting with get() is to fail a request just as join() does.
+      throw failure instanceof ExecutionException && failure.getCause() instanceof Exception cause
+          ? cause
+          : failure;
     }
   }
 
