@@ -95,8 +95,10 @@ final class TodoApi implements EventStream.Listener {
       Change change = JSON.readValue(request.bytes(), Change.class);
       return requireNonNullElse(change, new Change(null, null));
     } catch (JacksonException e) {
-      throw new HttpException(
-          400, "send an object with title, done or both: " + e.getOriginalMessage());
+      // Jackson's own message names Java classes, which mean nothing to a client.
+      String field = e.getPath().isEmpty() ? null : e.getPath().getFirst().getPropertyName();
+      String fault = field == null ? "the body is not one JSON object" : "cannot take " + field;
+      throw new HttpException(400, fault + ": send title (text), done (true or false) or both");
     }
   }
 

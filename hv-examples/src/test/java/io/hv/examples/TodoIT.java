@@ -96,7 +96,9 @@ class TodoIT {
       for (String body : List.of("", "null", "{", "[]", "{'title':' '}", "{'title':'a'} x")) {
         assertThat(call("POST", "/todos", body)).as(body).matches("400 \\{'error':'.*title.*");
       }
-      assertThat(call("POST", "/todos", "{'title':'a','dnoe':true}")).matches("400 .*dnoe.*");
+      assertThat(call("POST", "/todos", "{'title':'a','dnoe':true}"))
+          .contains("400", "cannot take dnoe:");
+      assertThat(call("POST", "/todos", "{'done':'maybe'}")).contains("400", "cannot take done:");
       assertThat(send(to("/todos").POST(BodyPublishers.ofString("{}")))).startsWith("415 {'error'");
       assertThat(send(to("/todos/one"))).isEqualTo("404 {'error':'there is no item one'}");
       assertThat(send(to("/todos"))).isEqualTo("200 []");
