@@ -3,6 +3,7 @@ package io.hv.http;
 import io.hv.http.blocking.Job;
 import io.hv.http.body.Loops;
 import io.hv.http.body.StreamBody;
+import io.hv.http.codec.Charsets;
 import io.hv.http.multipart.PartParser;
 import io.hv.http.multipart.PartStream;
 import io.hv.loop.EventLoop;
@@ -75,7 +76,9 @@ public final class Multipart implements AutoCloseable {
 
   /** Returns the text of the parts that are not files. They must be in memory. */
   static Map<String, List<String>> fields(List<Part> parts) {
-    var texts = Collectors.mapping((Part part) -> part.body().text(), Collectors.toList());
+    var texts =
+        Collectors.mapping(
+            (Part part) -> Charsets.decode(part.headers(), part.body()), Collectors.toList());
     Map<String, List<String>> fields =
         parts.stream()
             .filter(part -> part.filename().isEmpty())

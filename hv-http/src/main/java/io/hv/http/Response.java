@@ -1,5 +1,6 @@
 package io.hv.http;
 
+import io.hv.http.codec.Charsets;
 import io.hv.http.codec.Fields;
 import io.hv.http.codec.Percent;
 import io.hv.http.codec.Status;
@@ -167,9 +168,11 @@ public final class Response implements Reply {
     return body.bytes();
   }
 
-  /** Returns the body as UTF-8 text. Throws as {@link Body#bytes} does. */
+  /**
+   * Decodes the body by its declared charset, or else as UTF-8. Throws as {@link Body#bytes} does.
+   */
   public String text() {
-    return body.text();
+    return Charsets.decode(headers, body);
   }
 
   /** Returns the handler that was given to {@link #upgrade}, if that made this. */
