@@ -312,6 +312,11 @@ final class Reactor implements LoopCore, TimerQueue.Owner {
   }
 
   @Override
+  public int unfinishedFutures() {
+    return unfinished.size();
+  }
+
+  @Override
   public void awaitShutdown(CompletableFuture<Void> shutdown) {
     if (claimed.get() && CURRENT.get() == null) {
       shutdown.join();

@@ -17,6 +17,7 @@ abstract sealed class SimChannel implements Channel
   SimChannel(SimDriver driver) {
     this.driver = driver;
     world = driver.world;
+    world.openChannels.add(this);
   }
 
   abstract boolean isReadable();
@@ -25,6 +26,16 @@ abstract sealed class SimChannel implements Channel
 
   /** Gives up its address and tells whoever has to know. Called once. */
   abstract void onClose();
+
+  final String describe() {
+    String what =
+        switch (this) {
+          case SimListener _ -> "a listener on ";
+          case SimDatagramSocket _ -> "a datagram socket on ";
+          case SimSocket socket -> "a connection to " + socket.remoteAddress() + " from ";
+        };
+    return driver.describe() + " has " + what + localAddress();
+  }
 
   final SimDriver driver() {
     return driver;
@@ -71,6 +82,7 @@ abstract sealed class SimChannel implements Channel
   public final void close() {
     if (!closed) {
       closed = true;
+      world.openChannels.remove(this);
       driver.forget(this);
       onClose();
     }

@@ -41,10 +41,11 @@ final class SimListener extends SimChannel implements Listener {
 
   static SimListener unix(SimDriver driver, UnixDomainSocketAddress address, Options options)
       throws BindException {
-    SimListener listener = new SimListener(driver, address, options);
-    if (driver.host.unix.putIfAbsent(key(address), listener) != null) {
+    if (driver.host.unix.containsKey(key(address))) {
       throw new BindException("Address already in use");
     }
+    SimListener listener = new SimListener(driver, address, options);
+    driver.host.unix.put(key(address), listener);
     return listener;
   }
 

@@ -149,6 +149,26 @@ public final class Simulation implements AutoCloseable {
   }
 
   /**
+   * Describes what is still alive: open sockets, pending timers, unfinished futures of a loop, and
+   * offloaded work that waits. Once a program has shut down, each entry is a leak.
+   */
+  public List<String> leftovers() {
+    List<String> found = new ArrayList<>(engine.workers.leftovers());
+    world.openChannels.forEach(channel -> found.add(channel.describe()));
+    for (EventLoop loop : loops) {
+      int timers = loop.stats().pendingTimers();
+      if (timers > 0) {
+        found.add("loop " + loop.name() + " has pending timers: " + timers);
+      }
+      int futures = loop.core().unfinishedFutures();
+      if (futures > 0) {
+        found.add("loop " + loop.name() + " has unfinished futures: " + futures);
+      }
+    }
+    return found;
+  }
+
+  /**
    * Closes every loop and ends offloaded work that still waits, without letting time pass. It
    * throws what a callback threw, unless that has been thrown already.
    */

@@ -56,6 +56,10 @@ final class Workers {
     List.copyOf(waiting).forEach(engine::wake);
   }
 
+  List<String> leftovers() {
+    return waiting.stream().map(worker -> worker.describe() + " is waiting").toList();
+  }
+
   /** Returns the end of a sentence about a wait that failed. */
   String describeWaiting() {
     return waiting.isEmpty() ? "" : "; " + waiting.iterator().next().describe() + " is waiting too";

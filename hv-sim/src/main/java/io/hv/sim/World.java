@@ -3,6 +3,8 @@ package io.hv.sim;
 import io.hv.time.TimeStamp;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.LinkedHashSet;
+import java.util.Set;
 
 /** All that the loops of one simulation share. */
 final class World {
@@ -11,6 +13,7 @@ final class World {
   final Engine engine;
   final Topology topology;
   final Names names;
+  final Set<SimChannel> openChannels = new LinkedHashSet<>();
   private volatile TimeStamp wallClockAtZero = START;
 
   World(Engine engine) {

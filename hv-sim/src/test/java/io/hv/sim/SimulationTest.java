@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.hv.loop.EventLoop;
 import io.hv.time.TimeStamp;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -36,6 +37,27 @@ class SimulationTest {
 
   private void note() {
     ran.add(sim.elapsed());
+  }
+
+  @Test
+  void leftoversNameWhatIsStillAlive() throws IOException {
+    InetSocketAddress address = new InetSocketAddress(Host.LOOPBACK, 7);
+    var listener = loop.core().driver().listen(address, Map.of());
+    CompletableFuture<Void> gate = loop.newFuture();
+    loop.offload(gate::join);
+    loop.runAfter(ofSeconds(1), () -> gate.complete(null));
+
+    sim.runFor(ZERO);
+    assertThat(sim.leftovers())
+        .containsExactly(
+            "work offloaded by loop app is waiting",
+            "loop app has a listener on /127.0.0.1:7",
+            "loop app has pending timers: 1",
+            "loop app has unfinished futures: 2");
+
+    listener.close();
+    sim.runFor(ofSeconds(1));
+    assertThat(sim.leftovers()).isEmpty();
   }
 
   @Test

@@ -41,6 +41,9 @@ public interface LoopCore {
    */
   void awaitShutdown(CompletableFuture<Void> shutdown);
 
+  /** Returns how many futures the loop's end would fail. On the loop, or between its turns. */
+  int unfinishedFutures();
+
   /**
    * Runs one turn, ending with a poll, and makes the calling thread the loop's for that time. This
    * is how a simulation runs its loops.
