@@ -66,7 +66,10 @@ class UploadTest extends ServerFixture {
   void refusalHalfwayIsAnsweredAndEndsTheConnection(String path) throws IOException {
     RawClient client = send(post(path, part("name=f", "text"), 1_000_000));
 
-    assertThat(client.readToEnd()).startsWith("HTTP/1.1 422").endsWith("no file\n");
+    assertThat(client.readToEnd())
+        .startsWith("HTTP/1.1 422")
+        .contains("Connection: close")
+        .endsWith("no file\n");
   }
 
   @Test

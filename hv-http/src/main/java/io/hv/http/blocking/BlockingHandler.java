@@ -6,6 +6,7 @@ import io.hv.http.HttpException;
 import io.hv.http.Reply;
 import io.hv.http.Request;
 import io.hv.http.body.Loops;
+import io.hv.http.routing.Deferred;
 import io.hv.loop.EventLoop;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -32,11 +33,17 @@ public final class BlockingHandler implements Handler {
     EventLoop loop = request.exchange().map(Exchange::loop).orElseGet(Loops::current);
     Job job = new Job(loop, running);
     CompletableFuture<Reply> reply = new CompletableFuture<>();
-    Loops.offload(loop, () -> job.call(() -> handler.handle(request)))
+    CompletableFuture<Reply> made = new CompletableFuture<>();
+    Loops.offload(loop, () -> made.complete(job.call(() -> handler.handle(request))))
         .whenComplete(
-            (given, failure) ->
-                job.endHandler(
-                    () -> reply.complete(failure == null ? given : Reply.failed(failure))));
+            (_, failure) -> {
+              job.endHandler(
+                  () -> reply.complete(failure == null ? made.resultNow() : Reply.failed(failure)));
+              if (failure != null) {
+                // If it was the loop that ended, the handler is still at work.
+                made.thenAccept(Deferred::discard);
+              }
+            });
     return Reply.later(reply);
   }
 }

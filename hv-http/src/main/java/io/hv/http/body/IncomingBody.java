@@ -35,6 +35,7 @@ public final class IncomingBody implements Arriving, Flow.Subscription, BodyDeco
   private Flow.@Nullable Subscriber<? super ByteBuffer> subscriber;
   private @Nullable Throwable failure;
   private long demand;
+  private long drainedBytes;
   private int collectedBytes;
 
   /** Runs {@code onChange} on the loop when a subscriber comes, asks for more or cancels. */
@@ -77,6 +78,12 @@ public final class IncomingBody implements Arriving, Flow.Subscription, BodyDeco
     return decoder.remainingBytes();
   }
 
+  /** Returns how many bytes have been drained, plus those that are known to be still to come. */
+  public long leastUnwantedBytes() {
+    long remaining = remainingBytes();
+    return remaining == Long.MAX_VALUE ? drainedBytes : drainedBytes + remaining;
+  }
+
   /** Returns whether all its bytes have been taken from the connection. */
   public boolean isComplete() {
     return decoder.isDone();
@@ -89,6 +96,9 @@ public final class IncomingBody implements Arriving, Flow.Subscription, BodyDeco
    */
   public int read(byte[] bytes, int from, int to) {
     int next = decoder.decode(bytes, from, to, this);
+    if (state == State.DRAINING) {
+      drainedBytes += next - from;
+    }
     completeIfDone();
     return next;
   }

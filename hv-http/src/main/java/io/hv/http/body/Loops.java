@@ -27,28 +27,36 @@ public final class Loops {
    * Runs a task on the loop. One that has closed took its connections along, so it does nothing.
    */
   public static void run(@Nullable EventLoop loop, Runnable task) {
+    tryRun(loop, task);
+  }
+
+  /** Like {@link #run}, and returns false if the loop has closed. */
+  public static boolean tryRun(@Nullable EventLoop loop, Runnable task) {
     if (loop == null || loop.isInLoopThread()) {
       task.run();
-    } else {
-      queue(loop, task);
+      return true;
     }
+    return tryQueue(loop, task);
   }
 
   /** Like {@link #run}, but never in place. */
   public static void queue(EventLoop loop, Runnable task) {
-    try {
-      loop.queueInLoop(task);
-    } catch (RejectedExecutionException closed) {
-      // Nothing that the task could act on is left.
-    }
+    tryQueue(loop, task);
   }
 
   /** Like {@link #queue}, but in place if the loop has closed, for a task that must not be lost. */
   public static void queueOrRun(EventLoop loop, Runnable task) {
+    if (!tryQueue(loop, task)) {
+      task.run();
+    }
+  }
+
+  private static boolean tryQueue(EventLoop loop, Runnable task) {
     try {
       loop.queueInLoop(task);
+      return true;
     } catch (RejectedExecutionException closed) {
-      task.run();
+      return false;
     }
   }
 

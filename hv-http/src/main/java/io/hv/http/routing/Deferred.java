@@ -35,23 +35,40 @@ public record Deferred(CompletionStage<? extends Reply> stage) implements Reply 
       Reply reply, Consumer<Response> onResponse, Consumer<Throwable> onFailure) {
     if (reply instanceof Deferred deferred) {
       onThisLoop(
-          deferred.stage, next -> await(requireReply(next), onResponse, onFailure), onFailure);
+          deferred.stage,
+          next -> await(requireReply(next), onResponse, onFailure),
+          onFailure,
+          Deferred::discard);
     } else {
       onResponse.accept((Response) reply);
     }
   }
 
+  /** Gives up a reply that nobody will send, whose body may hold a file or a subscription. */
+  public static void discard(@Nullable Reply reply) {
+    await(requireReply(reply), response -> response.body().discard(), _ -> {});
+  }
+
   /** Passes on the outcome of a stage, on the caller's loop if it has one. */
   public static <T> void onThisLoop(
       CompletionStage<T> stage, Consumer<? super T> onValue, Consumer<Throwable> onFailure) {
+    onThisLoop(stage, onValue, onFailure, _ -> {});
+  }
+
+  private static <T> void onThisLoop(
+      CompletionStage<T> stage,
+      Consumer<? super T> onValue,
+      Consumer<Throwable> onFailure,
+      Consumer<? super T> ifLoopEnded) {
     EventLoop loop = Loops.current();
     stage.whenComplete(
-        (value, failure) ->
-            Loops.run(
-                loop,
-                failure == null
-                    ? () -> onValue.accept(value)
-                    : () -> onFailure.accept(Loops.unwrap(failure))));
+        (value, failure) -> {
+          if (failure != null) {
+            Loops.run(loop, () -> onFailure.accept(Loops.unwrap(failure)));
+          } else if (!Loops.tryRun(loop, () -> onValue.accept(value))) {
+            ifLoopEnded.accept(value);
+          }
+        });
   }
 
   @Override

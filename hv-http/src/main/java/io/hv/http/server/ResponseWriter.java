@@ -54,13 +54,15 @@ final class ResponseWriter {
   }
 
   /** Writes all of the answer to a head that could not be read. */
-  static void writeRefusal(ServerConnection connection, Response response) {
+  static void writeRefusal(ServerConnection connection, Response response, boolean withBody) {
     byte[] body = BytesBody.arrayOf(response.body());
     Encoder out = writeFields(connection, response);
     out.framing(body.length);
     out.connection(false);
     out.endLine();
-    out.bytes(body);
+    if (withBody) {
+      out.bytes(body);
+    }
   }
 
   private static Encoder writeFields(ServerConnection connection, Response response) {

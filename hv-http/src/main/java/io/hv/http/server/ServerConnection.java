@@ -1,5 +1,7 @@
 package io.hv.http.server;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import io.hv.http.HttpException;
 import io.hv.http.codec.Encoder;
 import io.hv.http.codec.Head;
@@ -10,6 +12,7 @@ import io.hv.net.Buffer;
 import io.hv.net.ConnectionHandler;
 import io.hv.net.TcpConnection;
 import java.time.Duration;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +37,8 @@ final class ServerConnection implements ConnectionHandler, Buffer.Parser, Encode
     ENDED
   }
 
+  private static final byte[] HEAD = "HEAD ".getBytes(US_ASCII);
+
   final Worker worker;
   final TcpConnection tcp;
   private final Switch protocols;
@@ -48,6 +53,9 @@ final class ServerConnection implements ConnectionHandler, Buffer.Parser, Encode
   private boolean parsing;
   private boolean progressed;
   private boolean paused;
+
+  /** Known before the head is whole, since even a refusal must then have no body. */
+  private boolean asksForHead;
 
   // Each of these is set once, whatever the state.
   private boolean inputEnded;
@@ -108,6 +116,9 @@ final class ServerConnection implements ConnectionHandler, Buffer.Parser, Encode
     if (start > from) {
       return start;
     }
+    asksForHead =
+        bytes[from] == 'H'
+            && Arrays.equals(bytes, from, Math.min(to, from + HEAD.length), HEAD, 0, HEAD.length);
     Head head = parser.parse(bytes, from, to);
     if (head == null) {
       // A lone CR may be the start of one more empty line, which is no request.
@@ -180,7 +191,7 @@ final class ServerConnection implements ConnectionHandler, Buffer.Parser, Encode
     if (exchange != null) {
       exchange.refuse(why);
     } else if (state != State.ENDED) {
-      ResponseWriter.writeRefusal(this, why.toResponse());
+      ResponseWriter.writeRefusal(this, why.toResponse(), !asksForHead);
     }
     close();
   }
@@ -189,6 +200,7 @@ final class ServerConnection implements ConnectionHandler, Buffer.Parser, Encode
   void next() {
     exchange = null;
     state = State.IDLE;
+    asksForHead = false;
     progressed = true;
   }
 

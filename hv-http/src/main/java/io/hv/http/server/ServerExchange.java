@@ -166,15 +166,18 @@ final class ServerExchange implements Exchange, OutgoingBody.Owner {
 
   private void writeHead(Response response, long length) {
     state = State.SENDING;
-    boolean wish = keepAlive && connection.mayContinue() && willReadRequest();
+    boolean wish = keepAlive && connection.mayContinue() && willReadRequest(response);
     keepAlive = ResponseWriter.writeHead(connection, head, response, length, wish);
   }
 
-  /** Returns whether the end of the request will be reached, without which no other can follow. */
-  private boolean willReadRequest() {
+  /**
+   * Returns whether the end of the request will be reached, without which no other can follow.
+   * Whoever refuses a request is about to stop reading it.
+   */
+  private boolean willReadRequest(Response response) {
     return incoming == null
         || incoming.isComplete()
-        || incoming.isFlowing()
+        || (incoming.isFlowing() && response.status() < 400)
         || (!owesContinue && incoming.remainingBytes() <= MAX_SKIPPED_BYTES);
   }
 
@@ -292,12 +295,21 @@ final class ServerExchange implements Exchange, OutgoingBody.Owner {
     if (keepAlive && (incoming == null || (incoming.isComplete() && !incoming.isFlowing()))) {
       connection.next();
       finish();
-    } else if (incoming != null && keepAlive && willReadRequest()) {
+    } else if (incoming != null && keepAlive && maySkipRest(incoming)) {
       incoming.drain();
     } else if (incoming == null || !incoming.isFlowing()) {
       finish();
       connection.close();
     }
+  }
+
+  /**
+   * The head has said that the connection stays open, so a close could cost the client its next
+   * request. That is worth as much input as any request may bring.
+   */
+  private boolean maySkipRest(IncomingBody body) {
+    return body.isFlowing()
+        || body.leastUnwantedBytes() <= Math.max(MAX_SKIPPED_BYTES, maxBodyBytes());
   }
 
   private void finish() {
