@@ -12,9 +12,9 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 
 /** One certificate for all the tests, since keytool costs a JVM's start. */
-final class SelfSigned {
+public final class SelfSigned {
   /** Has the key for 127.0.0.1 and "api", and trusts nothing else. */
-  static final SSLContext CONTEXT = make();
+  public static final SSLContext CONTEXT = make();
 
   private SelfSigned() {}
 
