@@ -11,6 +11,7 @@
   <description>A loop-per-thread reactor for Java: timers, TCP and HTTP.</description>
 
   <modules>
+    <module>hv-bom</module>
     <module>hv-time</module>
     <module>hv-timer</module>
     <module>hv-loop</module>
@@ -36,33 +37,10 @@
     <dependencies>
       <dependency>
         <groupId>io.hv</groupId>
-        <artifactId>hv-time</artifactId>
+        <artifactId>hv-bom</artifactId>
         <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.hv</groupId>
-        <artifactId>hv-timer</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.hv</groupId>
-        <artifactId>hv-loop</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.hv</groupId>
-        <artifactId>hv-sim</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.hv</groupId>
-        <artifactId>hv-net</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.hv</groupId>
-        <artifactId>hv-http</artifactId>
-        <version>${project.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
       </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>
@@ -293,6 +271,55 @@
                     <argument>${format}</argument>
                   </arguments>
                 </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- Sources and Javadoc for each JPMS module. They come after package, which is all that ./hv needs. -->
+      <id>library</id>
+      <activation>
+        <file>
+          <exists>${basedir}/src/main/java/module-info.java</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <!-- The prose gives each contract, so a tag for every parameter is not asked for. -->
+              <doclint>all,-missing</doclint>
+              <failOnWarnings>true</failOnWarnings>
+              <quiet>true</quiet>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <additionalJOptions>
+                <option>-J-XX:TieredStopAtLevel=1</option>
+                <option>-J-XX:+UseSerialGC</option>
+                <option>--no-fonts</option>
+              </additionalJOptions>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
               </execution>
             </executions>
           </plugin>

@@ -15,6 +15,9 @@
 
   <properties>
     <log4j.version>2.26.1</log4j.version>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.source.skip>true</maven.source.skip>
     <image>${project.build.directory}/hv</image>
   </properties>
 
@@ -52,6 +55,12 @@
     <dependency>
       <groupId>io.hv</groupId>
       <artifactId>hv-sim</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -146,6 +155,25 @@
               <executable>java</executable>
               <commandlineArgs>-XshowSettings:properties -version</commandlineArgs>
               <outputFile>${image}/toolchain.txt</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <!-- Packs the image, which takes a while, on mvn install alone. -->
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.8.0</version>
+        <executions>
+          <execution>
+            <phase>install</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>src/main/assembly/image.xml</descriptors>
+              <finalName>hv-${project.version}</finalName>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
             </configuration>
           </execution>
         </executions>

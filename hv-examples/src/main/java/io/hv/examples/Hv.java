@@ -19,7 +19,7 @@ import picocli.CommandLine.ScopeType;
     synopsisSubcommandLabel = "COMMAND",
     footer = {
       "",
-      "'./hv bench [NAME]' races hv against its peers.",
+      "In a checkout, './hv bench [NAME]' races hv against its peers.",
       "JAVA_OPTS reaches the JVM, as in JAVA_OPTS=-Dhv.driver=nio."
     })
 public final class Hv {
@@ -41,6 +41,12 @@ public final class Hv {
       description = "Shows this help.")
   boolean help;
 
+  @Option(
+      names = {"-V", "--version"},
+      versionHelp = true,
+      description = "Shows the version.")
+  boolean version;
+
   private Hv() {}
 
   /** Exits with 0 on success, 1 if the example fails and 2 if the arguments are wrong. */
@@ -51,6 +57,8 @@ public final class Hv {
 
   static CommandLine commandLine(String firstWord) {
     CommandLine hv = new CommandLine(new Hv());
+    String version = Hv.class.getModule().getDescriptor().rawVersion().orElseThrow();
+    hv.getCommandSpec().version("hv " + version, "Java " + Runtime.version());
     // Reading an example's options is slow, so all are read only for help or to explain a mistake.
     EXAMPLES.stream()
         .filter(example -> example.getAnnotation(Command.class).name().equals(firstWord))
