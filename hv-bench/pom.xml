@@ -13,6 +13,10 @@
   <artifactId>hv-bench</artifactId>
   <description>Races hv against its peers. Not published.</description>
 
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
+
   <dependencyManagement>
     <dependencies>
       <dependency>

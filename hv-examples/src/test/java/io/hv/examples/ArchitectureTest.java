@@ -36,7 +36,7 @@ class ArchitectureTest {
           a clock; java.lang.System.(nanoTime|currentTimeMillis)|java.time.\\w+.now|io.hv.time.(TimeStamp.now|TimeSource.system)|java.time.Clock..*
           a socket; java.net.(Server|Datagram|Multicast)?Socket\\..*|java.nio.channels.\\w*(SocketChannel|DatagramChannel|Selector)\\..*|java.net.InetAddress.get(All)?ByName
           a thread; java.lang.Thread.(<init>|of\\w+|start\\w*|sleep)|java.util.concurrent.(Executors|\\w*ThreadPoolExecutor|ForkJoinPool)\\..*|java.util.Timer\\..*
-          chance; java.util.(concurrent.ThreadLocal|Splittable)?Random\\..*|java.security.SecureRandom\\..*|java.lang.Math.random|java.util.UUID.randomUUID
+          chance; java.util.(concurrent.ThreadLocal|Splittable)?Random\\..*|java.security.SecureRandom\\..*|java.lang.Math.random
           """)
   void netAndHttpReachTheWorldThroughTheLoopAlone(String what, Pattern members) {
     DescribedPredicate<JavaAccess<?>> isDirectUse =

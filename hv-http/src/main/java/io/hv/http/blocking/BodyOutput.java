@@ -30,7 +30,7 @@ public final class BodyOutput implements Flow.Publisher<ByteBuffer> {
   @Override
   public void subscribe(Flow.Subscriber<? super ByteBuffer> subscriber) {
     job.beginWriter();
-    EventLoop loop = Job.nearestLoop();
+    EventLoop loop = Loops.nearest();
     if (loop != null) {
       subscriber.onSubscribe(new Pipe(loop, subscriber));
       return;

@@ -34,12 +34,6 @@ public final class Job {
     this.running = running;
   }
 
-  /** Returns the loop that the calling thread is, or that it does a job for. */
-  public static @Nullable EventLoop nearestLoop() {
-    EventLoop own = Loops.current();
-    return own == null && CURRENT.isBound() ? CURRENT.get().loop : own;
-  }
-
   /** Runs {@code closer} when the calling thread's job ends, if it has one. */
   public static void closeAtEnd(Runnable closer) {
     if (CURRENT.isBound()) {
@@ -73,7 +67,7 @@ public final class Job {
   /** Does part of the job. A body that was refused fails it with the refusal, however wrapped. */
   <T> T call(Callable<T> work) throws Exception {
     try {
-      return ScopedValue.where(CURRENT, this).call(work::call);
+      return Loops.workingFor(loop).where(CURRENT, this).call(work::call);
     } catch (Exception failure) {
       Throwable link = failure;
       for (int i = 0; link != null && i < MAX_CAUSES; i++, link = link.getCause()) {

@@ -12,10 +12,22 @@ import org.jspecify.annotations.Nullable;
  * tests and on threads that may block, and there the work is done in place.
  */
 public final class Loops {
+  private static final ScopedValue<@Nullable EventLoop> SERVED = ScopedValue.newInstance();
+
   private Loops() {}
 
   public static @Nullable EventLoop current() {
     return EventLoop.current().orElse(null);
+  }
+
+  /** Returns the loop that the calling thread is, or that it is {@link #workingFor}. */
+  public static @Nullable EventLoop nearest() {
+    EventLoop own = current();
+    return own == null && SERVED.isBound() ? SERVED.get() : own;
+  }
+
+  public static ScopedValue.Carrier workingFor(@Nullable EventLoop loop) {
+    return ScopedValue.where(SERVED, loop);
   }
 
   public static <T extends @Nullable Object> CompletableFuture<T> newFuture(

@@ -1,7 +1,6 @@
 package io.hv.http.body;
 
 import io.hv.http.Body;
-import io.hv.http.blocking.Job;
 import io.hv.loop.EventLoop;
 import java.nio.ByteBuffer;
 import java.util.OptionalLong;
@@ -25,7 +24,7 @@ public final class StreamBody implements Body {
 
   /** Returns the loop that a body is arriving on, or else the caller's, if it has one. */
   public static @Nullable EventLoop loopOf(Flow.Publisher<ByteBuffer> body) {
-    return originOf(body) instanceof Arriving arriving ? arriving.loop() : Job.nearestLoop();
+    return originOf(body) instanceof Arriving arriving ? arriving.loop() : Loops.nearest();
   }
 
   /** Returns the publisher whose very pieces this one passes on. */
