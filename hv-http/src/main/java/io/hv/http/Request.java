@@ -1,6 +1,9 @@
 package io.hv.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.hv.http.body.Collector;
+import io.hv.http.codec.Charsets;
 import io.hv.http.codec.Fields;
 import io.hv.http.codec.Parameters;
 import io.hv.http.codec.Percent;
@@ -148,12 +151,12 @@ public final class Request {
 
   /** Returns the first value of a query parameter, decoded. With no {@code =}, that is "". */
   public Optional<String> query(String name) {
-    return UrlEncoded.first(target, queryStart(), name);
+    return UrlEncoded.first(target, queryStart(), UTF_8, name);
   }
 
   /** Returns all the query's parameters, decoded and in order. */
   public Map<String, List<String>> queryParams() {
-    return UrlEncoded.all(target, queryStart());
+    return UrlEncoded.all(target, queryStart(), UTF_8);
   }
 
   private int queryStart() {
@@ -192,9 +195,9 @@ public final class Request {
     return collectedBody().bytes();
   }
 
-  /** Returns the body as UTF-8 text. Throws as {@link #bytes} does. */
+  /** Decodes the body by its declared charset, or else as UTF-8. Throws as {@link #bytes} does. */
   public String text() {
-    return collectedBody().text();
+    return Charsets.decode(headers, collectedBody());
   }
 
   /**
@@ -206,12 +209,14 @@ public final class Request {
   public Optional<String> form(String name) {
     return isMultipart()
         ? Optional.ofNullable(formParams().get(name)).map(List::getFirst)
-        : UrlEncoded.first(text(), 0, name);
+        : UrlEncoded.first(text(), 0, Charsets.of(headers), name);
   }
 
   /** Returns all the fields of a form. Throws as {@link #form} does, or a 400 past 10,000. */
   public Map<String, List<String>> formParams() {
-    return isMultipart() ? Multipart.fields(parts()) : UrlEncoded.all(text(), 0);
+    return isMultipart()
+        ? Multipart.fields(parts())
+        : UrlEncoded.all(text(), 0, Charsets.of(headers));
   }
 
   private boolean isMultipart() {

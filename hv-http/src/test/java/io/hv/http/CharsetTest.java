@@ -22,6 +22,17 @@ class CharsetTest {
     byte[] bytes = "café".getBytes(actual);
 
     assertThat(Response.bytes(type, bytes).text()).isEqualTo("café");
+    assertThat(Request.post("/", type, Body.of(bytes)).text()).isEqualTo("café");
+  }
+
+  @Test
+  void escapesOfAFormFollowItsCharsetAndThoseOfTheQueryDoNot() {
+    String type = "application/x-www-form-urlencoded; charset=ISO-8859-1";
+    Request request = Request.post("/?q=%C3%A9", type, Body.of("%E9=caf%E9+noir"));
+
+    assertThat(request.form("é")).contains("café noir");
+    assertThat(request.formParams()).containsOnlyKeys("é");
+    assertThat(request.query("q")).contains("é");
   }
 
   @Test

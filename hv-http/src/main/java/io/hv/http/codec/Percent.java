@@ -2,6 +2,7 @@ package io.hv.http.codec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.nio.charset.Charset;
 import java.util.HexFormat;
 
 /**
@@ -15,15 +16,19 @@ public final class Percent {
 
   /** Decodes part of a path, in which a plus is a plus. */
   public static String decodePath(String text) {
-    return text.indexOf('%') < 0 ? text : decode(text.getBytes(UTF_8));
+    return decode(text, UTF_8);
   }
 
   /** Decodes a name or value of a query or form, in which a plus is a space. */
-  static String decodeField(String text) {
-    return decodePath(text.replace('+', ' '));
+  static String decodeField(String text, Charset charset) {
+    return decode(text.replace('+', ' '), charset);
   }
 
-  private static String decode(byte[] bytes) {
+  private static String decode(String text, Charset charset) {
+    if (text.indexOf('%') < 0) {
+      return text;
+    }
+    byte[] bytes = text.getBytes(charset);
     int length = 0;
     for (int at = 0; at < bytes.length; length++) {
       if (bytes[at] == '%'
@@ -37,7 +42,7 @@ public final class Percent {
         bytes[length] = bytes[at++];
       }
     }
-    return new String(bytes, 0, length, UTF_8);
+    return new String(bytes, 0, length, charset);
   }
 
   /**

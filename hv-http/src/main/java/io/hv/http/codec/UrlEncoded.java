@@ -1,6 +1,7 @@
 package io.hv.http.codec;
 
 import io.hv.http.HttpException;
+import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -14,18 +15,20 @@ public final class UrlEncoded {
   private static final int MAX_FIELDS = 10_000;
 
   private final String text;
+  private final Charset charset;
   private int start;
   private int equals;
   private int end;
 
-  private UrlEncoded(String text, int from) {
+  private UrlEncoded(String text, int from, Charset charset) {
     this.text = text;
+    this.charset = charset;
     this.end = from - 1;
   }
 
   /** Returns the first value of {@code name} in the text that starts at {@code from}. */
-  public static Optional<String> first(String text, int from, String name) {
-    for (UrlEncoded field = new UrlEncoded(text, from); field.next(); ) {
+  public static Optional<String> first(String text, int from, Charset charset, String name) {
+    for (UrlEncoded field = new UrlEncoded(text, from, charset); field.next(); ) {
       if (field.name().equals(name)) {
         return Optional.of(field.value());
       }
@@ -34,10 +37,10 @@ public final class UrlEncoded {
   }
 
   /** Returns every value of every name, in order. */
-  public static Map<String, List<String>> all(String text, int from) {
+  public static Map<String, List<String>> all(String text, int from, Charset charset) {
     Map<String, List<String>> fields = new LinkedHashMap<>();
     int count = 0;
-    for (UrlEncoded field = new UrlEncoded(text, from); field.next(); ) {
+    for (UrlEncoded field = new UrlEncoded(text, from, charset); field.next(); ) {
       if (++count > MAX_FIELDS) {
         throw new HttpException(400, "there are more than " + MAX_FIELDS + " fields");
       }
@@ -65,10 +68,10 @@ public final class UrlEncoded {
   }
 
   private String name() {
-    return Percent.decodeField(text.substring(start, equals));
+    return Percent.decodeField(text.substring(start, equals), charset);
   }
 
   private String value() {
-    return equals == end ? "" : Percent.decodeField(text.substring(equals + 1, end));
+    return equals == end ? "" : Percent.decodeField(text.substring(equals + 1, end), charset);
   }
 }
