@@ -1,6 +1,7 @@
 package io.hv.http;
 
 import io.hv.http.blocking.Job;
+import io.hv.http.body.BytesBody;
 import io.hv.http.body.Loops;
 import io.hv.http.body.StreamBody;
 import io.hv.http.codec.Charsets;
@@ -78,7 +79,8 @@ public final class Multipart implements AutoCloseable {
   static Map<String, List<String>> fields(List<Part> parts) {
     var texts =
         Collectors.mapping(
-            (Part part) -> Charsets.decode(part.headers(), part.body()), Collectors.toList());
+            (Part part) -> Charsets.decode(part.headers(), BytesBody.arrayOf(part.body())),
+            Collectors.toList());
     Map<String, List<String>> fields =
         parts.stream()
             .filter(part -> part.filename().isEmpty())

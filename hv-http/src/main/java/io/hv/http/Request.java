@@ -2,6 +2,7 @@ package io.hv.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.hv.http.body.BytesBody;
 import io.hv.http.body.Collector;
 import io.hv.http.codec.Charsets;
 import io.hv.http.codec.Fields;
@@ -197,7 +198,7 @@ public final class Request {
 
   /** Decodes the body by its declared charset, or else as UTF-8. Throws as {@link #bytes} does. */
   public String text() {
-    return Charsets.decode(headers, collectedBody());
+    return Charsets.decode(headers, BytesBody.arrayOf(collectedBody()));
   }
 
   /**

@@ -1,5 +1,6 @@
 package io.hv.http;
 
+import io.hv.http.body.BytesBody;
 import io.hv.http.codec.Charsets;
 import io.hv.http.codec.Fields;
 import io.hv.http.codec.Percent;
@@ -172,7 +173,7 @@ public final class Response implements Reply {
    * Decodes the body by its declared charset, or else as UTF-8. Throws as {@link Body#bytes} does.
    */
   public String text() {
-    return Charsets.decode(headers, body);
+    return Charsets.decode(headers, BytesBody.arrayOf(body));
   }
 
   /** Returns the handler that was given to {@link #upgrade}, if that made this. */

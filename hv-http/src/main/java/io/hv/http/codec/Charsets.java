@@ -3,9 +3,7 @@ package io.hv.http.codec;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.hv.http.Body;
 import io.hv.http.Headers;
-import io.hv.http.body.BytesBody;
 import java.nio.charset.Charset;
 import java.util.Map;
 import java.util.TreeMap;
@@ -41,8 +39,7 @@ public final class Charsets {
         .orElse(UTF_8);
   }
 
-  /** Decodes a body that is in memory. */
-  public static String decode(Headers headers, Body body) {
-    return new String(BytesBody.arrayOf(body), of(headers));
+  public static String decode(Headers headers, byte[] body) {
+    return new String(body, of(headers));
   }
 }
