@@ -11,7 +11,12 @@ import java.util.stream.IntStream;
 final class ArrayPool {
   private static final int SMALLEST_BITS = 8;
   private static final int LARGEST_BITS = 21;
-  private static final int MAX_SPARE_BYTES = 8 << 20;
+
+  /** With a loop for each core, the spares of all come to a sixteenth of the heap at most. */
+  private static final long MAX_SPARE_BYTES =
+      Math.min(
+          8 << 20,
+          Runtime.getRuntime().maxMemory() / 16 / Runtime.getRuntime().availableProcessors());
 
   private final List<ArrayDeque<Chunk>> spares =
       IntStream.rangeClosed(0, LARGEST_BITS).mapToObj(_ -> new ArrayDeque<Chunk>(0)).toList();

@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Calls from the user only change fields. {@link #settle} then makes the system calls that
  * follow from them, once, when the callback is over.
  */
-final class Connection extends ConnectionFront implements Channel.Callback, LoopSockets.Member {
+final class Connection extends ConnectionFront
+    implements Channel.Callback, LoopSockets.Member, MemoryBudget.Holder {
   /** The server or client that a connection came from. */
   interface Owner {
     /** Comes on the connection's loop, after the handler's {@code onClose}. */
@@ -44,6 +45,7 @@ final class Connection extends ConnectionFront implements Channel.Callback, Loop
   private ConnectionHandler handler;
   private @Nullable Framing inputFraming;
   private @Nullable Throwable cause;
+  private Line.@Nullable Place place;
   private State state = State.OPEN;
   private boolean pauseWhenUnwritable;
   private boolean paused;
@@ -93,15 +95,18 @@ final class Connection extends ConnectionFront implements Channel.Callback, Loop
   public void onReady(boolean readable, boolean writable) {
     boolean listed = unsettled;
     unsettled = true;
+    long began = home.line.begin();
+    outbox.ration(home.line.isRationing());
+    int count = 0;
     try {
-      if (readable) {
-        receive();
-      }
+      count = readable ? receive() : 0;
       if (writable && state != State.CLOSED) {
         outbox.unblock();
         flush();
         if (regainWritability()) {
           callBack(handler::onWritable);
+          // Here and not as a task: the work that output held back would crowd out all other tasks.
+          deliverAgain();
         }
       }
     } catch (IOException | RuntimeException | Error e) {
@@ -110,11 +115,25 @@ final class Connection extends ConnectionFront implements Channel.Callback, Loop
     if (!listed) {
       settle();
     }
+    outbox.ration(false);
+    boolean bulk = count >= Line.BULK_BYTES || writable || backlog || owesWritability();
+    if (bulk && place == null && state == State.OPEN) {
+      place = home.line.after(began, this);
+      if (place != null) {
+        unsettle();
+      }
+    }
   }
 
-  private void receive() throws IOException {
-    if (state == State.OPEN && (redeliver || !expectsInput())) {
-      return;
+  /** Does what the poller would have called for while it waited. */
+  void leaveLine() {
+    place = null;
+    onReady(!(socket instanceof SecureSocket secure && secure.holdsAlert()), true);
+  }
+
+  private int receive() throws IOException {
+    if (deliverAgain() || (state == State.OPEN && !expectsInput())) {
+      return 0;
     }
     int count = state == State.OPEN ? inbox.read(socket) : socket.read(home.io.clear());
     if (count > 0) {
@@ -128,6 +147,7 @@ final class Connection extends ConnectionFront implements Channel.Callback, Loop
         callBack(handler::onEndOfInput);
       }
     }
+    return count;
   }
 
   private void deliver() {
@@ -163,9 +183,16 @@ final class Connection extends ConnectionFront implements Channel.Callback, Loop
     }
   }
 
-  private void redeliverNow() {
-    if (redeliver && mayDeliver()) {
+  private boolean deliverAgain() {
+    boolean due = redeliver && mayDeliver();
+    if (due) {
       deliver();
+    }
+    return due;
+  }
+
+  private void redeliverNow() {
+    if (place == null && deliverAgain()) {
       unsettle();
     }
   }
@@ -231,9 +258,11 @@ final class Connection extends ConnectionFront implements Channel.Callback, Loop
     }
   }
 
-  /** Gives up its memory. The handler may say why, if the peer has taken all that came before. */
-  void shed(IOException why) {
-    if (state == State.OPEN && outbox.isEmpty()) {
+  /** The handler may say why, if the peer has taken all that came before. */
+  @Override
+  public void shed(IOException why) {
+    // An unwritable one has more to send, and a close would leave the kernel holding the last part.
+    if (state == State.OPEN && outbox.isEmpty() && !owesWritability()) {
       callBack(handler::onOverload);
       close(why);
       cause = cause == null ? why : cause;
@@ -252,8 +281,10 @@ final class Connection extends ConnectionFront implements Channel.Callback, Loop
   private void watch() {
     boolean mayDeliver = mayDeliver();
     boolean queued = !outbox.isEmpty() || (!outputEnded && isOutputComplete());
+    boolean polled = place == null || state != State.OPEN;
     socket.interest(
-        !inputEnded && (mayDeliver || state != State.OPEN), queued || owesWritability());
+        polled && !inputEnded && (mayDeliver || state != State.OPEN),
+        polled && (queued || owesWritability()));
     if (mayDeliver != delivering || queued != backlog) {
       if (mayDeliver && !delivering) {
         timeouts.noteRead();
@@ -265,7 +296,7 @@ final class Connection extends ConnectionFront implements Channel.Callback, Loop
       backlog = queued;
       timeouts.rearm();
     }
-    if (redeliver && mayDeliver) {
+    if (redeliver && mayDeliver && polled) {
       // As a task, so that a handler which keeps pausing and resuming cannot hold the loop.
       home.core.offer(this::redeliverNow);
     }
@@ -301,7 +332,7 @@ final class Connection extends ConnectionFront implements Channel.Callback, Loop
 
   void shareBudgetWith(Connection other) {
     if (account != null && other.account == null) {
-      other.account = account.sibling();
+      other.account = account.sibling(other);
     }
   }
 
@@ -390,6 +421,7 @@ final class Connection extends ConnectionFront implements Channel.Callback, Loop
     broken = reset || cause != null;
     stopAccepting();
     home.members.remove(this);
+    home.line.leave(place);
     timeouts.cancel();
     releaseDependents();
     outbox.discard(cause);

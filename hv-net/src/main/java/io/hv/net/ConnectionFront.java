@@ -137,6 +137,9 @@ abstract sealed class ConnectionFront implements TcpConnection permits Connectio
 
   private boolean added() {
     checkMark();
+    if (outbox.hasSpentRation()) {
+      aboveMark = true;
+    }
     unsettle();
     return true;
   }

@@ -28,7 +28,8 @@ import org.jspecify.annotations.Nullable;
  *      +--needs more-----+   +--failed on a server--> REFUSING -------+
  * </pre>
  */
-final class Handshake implements Channel.Callback, LoopSockets.Member, LoopTls.Job {
+final class Handshake
+    implements Channel.Callback, LoopSockets.Member, MemoryBudget.Holder, LoopTls.Job {
   private enum State {
     TALKING,
     /** The engine is with another thread, or in line for one. */
@@ -39,6 +40,12 @@ final class Handshake implements Channel.Callback, LoopSockets.Member, LoopTls.J
   }
 
   private static final Duration LINGER = Duration.ofSeconds(1);
+
+  /** About what the JDK's engine keeps between two flights, besides the peer's own bytes. */
+  private static final int ENGINE_BYTES = 16 * 1024;
+
+  /** Absent for a client's. */
+  MemoryBudget.@Nullable Account account;
 
   private final Object owner;
   private final Wire wire;
@@ -52,6 +59,9 @@ final class Handshake implements Channel.Callback, LoopSockets.Member, LoopTls.J
   private @Nullable SSLEngine engine;
   private @Nullable Timer timer;
   private @Nullable Throwable refusal;
+
+  /** The engine may keep all that it has taken, as an unfinished message or in its transcript. */
+  private long takenBytes;
 
   /** For a client, {@code peer} is the server as the user named it. */
   Handshake(
@@ -108,6 +118,19 @@ final class Handshake implements Channel.Callback, LoopSockets.Member, LoopTls.J
     } catch (IOException | RuntimeException e) {
       fail(e);
     }
+    charge();
+  }
+
+  private void charge() {
+    if (account != null) {
+      long held = input.capacity() + takenBytes + wire.heldBytes();
+      account.update(state == State.OVER ? 0 : held + (engine == null ? 0 : ENGINE_BYTES));
+    }
+  }
+
+  @Override
+  public void shed(IOException why) {
+    fail(why);
   }
 
   private void receive() throws IOException {
@@ -151,6 +174,7 @@ final class Handshake implements Channel.Callback, LoopSockets.Member, LoopTls.J
               wire.home.pool.give(scratch);
               if (state == State.THINKING) {
                 reply(flight);
+                charge();
               }
             });
   }
@@ -158,6 +182,8 @@ final class Handshake implements Channel.Callback, LoopSockets.Member, LoopTls.J
   private void reply(Flight flight) {
     engine = flight.engine();
     refusal = flight.failure();
+    takenBytes += input.position();
+    input = ByteBuffer.allocate(input.remaining()).put(input).flip();
     try {
       wire.send(flight.records());
       if (refusal != null) {
@@ -213,6 +239,7 @@ final class Handshake implements Channel.Callback, LoopSockets.Member, LoopTls.J
       return false;
     }
     state = State.OVER;
+    charge();
     cancelTimer();
     shared.withdraw(this);
     wire.home.members.remove(this);

@@ -35,6 +35,9 @@ final class Inbox {
   /** Reads once, and returns the socket's count. {@link #park} must follow before the next read. */
   int read(Socket socket) throws IOException {
     ByteBuffer io = home.io.clear();
+    if (home.line.isRationing()) {
+      io.limit(Line.TASTE_IN_BYTES);
+    }
     int count = socket.read(io);
     if (count > 0) {
       Chunk into = roomFor(count);

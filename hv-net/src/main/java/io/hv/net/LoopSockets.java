@@ -19,6 +19,7 @@ final class LoopSockets implements AutoCloseable {
   final EventLoop loop;
   final LoopCore core;
   final ByteBuffer io;
+  final Line line;
   final ArrayPool pool = new ArrayPool();
   final SequencedSet<Member> members = new LinkedHashSet<>();
 
@@ -34,6 +35,7 @@ final class LoopSockets implements AutoCloseable {
   private LoopSockets(EventLoop loop) {
     this.loop = loop;
     core = loop.core();
+    line = new Line(loop);
     io = core.driver().ioBuffer();
   }
 

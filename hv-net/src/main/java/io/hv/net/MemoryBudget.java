@@ -1,12 +1,14 @@
 package io.hv.net;
 
 import io.hv.loop.EventLoop;
+import java.io.IOException;
 import java.net.SocketException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -31,49 +33,89 @@ final class MemoryBudget {
     shares = loops.stream().map(Share::new).toList();
   }
 
-  /** Opens an account for a connection on one of the server's loops. */
-  Account open(EventLoop loop) {
+  /** Opens an account on one of the server's loops. */
+  Account open(EventLoop loop, Holder holder) {
     for (Share share : shares) {
       if (share.loop == loop) {
-        return new Account(share);
+        return new Account(share, holder);
       }
     }
     throw new IllegalArgumentException(loop + " is not one of the server's");
   }
 
+  /** A connection, or the handshake that may become one. */
+  interface Holder {
+    /** Gives up its memory, by closing. */
+    void shed(IOException why);
+  }
+
   /** What one connection holds. It belongs to that connection's loop. */
   static final class Account {
     private final Share share;
+    private final Holder holder;
     private long bytes;
     private long sinceNanos;
 
-    private Account(Share share) {
+    /** Its neighbours in the share's list, which it is in while it holds any bytes. */
+    private @Nullable Account older;
+
+    private @Nullable Account newer;
+
+    private Account(Share share, Holder holder) {
       this.share = share;
+      this.holder = holder;
     }
 
     /** Opens another on the same budget and loop. */
-    Account sibling() {
-      return new Account(share);
+    Account sibling(Holder other) {
+      return new Account(share, other);
     }
 
     /** Takes the new figure. One that has grown can shed connections, so no callback may be on. */
     void update(long held) {
       long change = held - bytes;
       if (change != 0) {
-        sinceNanos = bytes == 0 ? share.loop.turnNanoTime() : sinceNanos;
+        if (bytes == 0) {
+          sinceNanos = share.loop.turnNanoTime();
+          link();
+        } else if (held == 0) {
+          unlink();
+        }
         bytes = held;
         share.add(change);
       }
     }
+
+    private void link() {
+      older = share.newest;
+      if (older != null) {
+        older.newer = this;
+      }
+      share.newest = this;
+    }
+
+    private void unlink() {
+      if (older != null) {
+        older.newer = newer;
+      }
+      if (newer != null) {
+        newer.older = older;
+      } else {
+        share.newest = older;
+      }
+      older = null;
+      newer = null;
+    }
   }
 
-  private record Candidate(Connection connection, double byteNanos) {}
+  private record Candidate(Holder holder, double byteNanos) {}
 
   /** One loop's part. Other loops only read {@link #held}, and ask it to shed. */
   private final class Share {
     private final EventLoop loop;
     private volatile long held;
     private volatile boolean asked;
+    private @Nullable Account newest;
     private boolean shedding;
     private long quietUntilNanos = Long.MIN_VALUE;
 
@@ -111,7 +153,7 @@ final class MemoryBudget {
       // Going a quarter below the limit pays for the search.
       for (Candidate candidate : costliestFirst()) {
         if (isOver(limit - limit / 4)) {
-          candidate.connection.shed(why);
+          candidate.holder.shed(why);
         }
       }
       shedding = false;
@@ -120,15 +162,9 @@ final class MemoryBudget {
     private List<Candidate> costliestFirst() {
       long now = loop.turnNanoTime();
       List<Candidate> found = new ArrayList<>();
-      for (LoopSockets.Member member : LoopSockets.of(loop).members) {
-        if (member instanceof Connection connection
-            && connection.account != null
-            && connection.account.share == this
-            && connection.account.bytes > 0) {
-          Account account = connection.account;
-          double age = now - account.sinceNanos + LEAST_AGE_NANOS;
-          found.add(new Candidate(connection, account.bytes * age));
-        }
+      for (Account account = newest; account != null; account = account.older) {
+        double age = now - account.sinceNanos + LEAST_AGE_NANOS;
+        found.add(new Candidate(account.holder, account.bytes * age));
       }
       found.sort(Comparator.comparingDouble(Candidate::byteNanos).reversed());
       return found;

@@ -42,6 +42,9 @@ final class Outbox {
   /** Bytes written since the last {@link #flush}. */
   private int burst;
 
+  /** Its connection's present go is only a taste: see {@link Line}. */
+  private boolean rationed;
+
   /** The socket was full, so writing is pointless until it says otherwise. */
   private boolean blocked;
 
@@ -146,6 +149,14 @@ final class Outbox {
     QUEUED.setOpaque(this, queued + change);
   }
 
+  void ration(boolean on) {
+    rationed = on;
+  }
+
+  boolean hasSpentRation() {
+    return rationed && burst + queued > Line.TASTE_OUT_BYTES;
+  }
+
   void unblock() {
     blocked = false;
   }
@@ -162,6 +173,9 @@ final class Outbox {
   private int write(byte[] extra, int from, int to) throws IOException {
     while (!blocked && burst < BURST_BYTES && (head != null || from < to)) {
       if (head instanceof FileChunk file) {
+        if (rationed && burst >= Line.TASTE_OUT_BYTES) {
+          break;
+        }
         writeFile(file);
         continue;
       }
@@ -178,7 +192,7 @@ final class Outbox {
   }
 
   private void writeFile(FileChunk file) throws IOException {
-    long count = file.sendTo(socket, BURST_BYTES);
+    long count = file.sendTo(socket, rationed ? Line.TASTE_OUT_BYTES : BURST_BYTES);
     burst += (int) count;
     if (file.isSent()) {
       weigh(-file.weight());

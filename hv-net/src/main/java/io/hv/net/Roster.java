@@ -67,7 +67,10 @@ final class Roster implements Connection.Owner {
           countOut();
         };
     Wire wire = new Wire(LoopSockets.of(loop), socket);
-    new Handshake(this, wire, tls, peer, secured -> openOrReport(loop, secured), refused).start();
+    Handshake handshake =
+        new Handshake(this, wire, tls, peer, secured -> openOrReport(loop, secured), refused);
+    handshake.account = budget == null ? null : budget.open(loop, handshake);
+    handshake.start();
   }
 
   private void openOrReport(EventLoop loop, Socket socket) {
@@ -87,7 +90,7 @@ final class Roster implements Connection.Owner {
   private Connection create(EventLoop loop, Socket socket) {
     try {
       Connection connection = new Connection(LoopSockets.of(loop), socket, settings, this);
-      connection.account = budget == null ? null : budget.open(loop);
+      connection.account = budget == null ? null : budget.open(loop, connection);
       return connection;
     } catch (Throwable noHandler) {
       socket.reset();

@@ -18,8 +18,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A socket that speaks TLS over another, after the {@link Handshake}. It belongs to the loop.
  *
- * <p>It asks three things of its caller: to read into the whole I/O buffer, to offer again the
- * bytes that a write did not take, and to set its interest after each callback.
+ * <p>It asks three things of its caller: to read into the I/O buffer, whose limit bounds the
+ * ciphertext that is read and not the plaintext, to offer again the bytes that a write did not
+ * take, and to set its interest after each callback.
  *
  * <p>A write reports bytes as taken only as their ciphertext reaches the system. The rest stay in
  * the caller's queue, so its limits, its write timeout and its close cover them as they are.
@@ -59,6 +60,9 @@ final class SecureSocket implements Socket, Channel.Callback {
   /** Plaintext that is encrypted and not yet reported as taken. */
   private int owed;
 
+  /** What the engine has taken since it last gave plaintext: it keeps an unfinished message. */
+  private int swallowed;
+
   private boolean wantsRead;
   private boolean wantsWrite;
   private boolean announcing;
@@ -77,7 +81,12 @@ final class SecureSocket implements Socket, Channel.Callback {
   }
 
   int heldBytes() {
-    return wire.heldBytes();
+    return wire.heldBytes() + swallowed;
+  }
+
+  /** Returns whether the next read has to wait until the output is written. */
+  boolean holdsAlert() {
+    return input == Input.ALERT;
   }
 
   @Override
@@ -129,6 +138,7 @@ final class SecureSocket implements Socket, Channel.Callback {
     }
     ByteBuffer records = shared.incoming.clear();
     wire.recall(records);
+    records.limit(Math.min(records.capacity(), records.position() + into.remaining()));
     if (input == Input.SOCKET && wire.read(records) < 0) {
       return endWithoutNotice(records.position());
     }
@@ -164,6 +174,10 @@ final class SecureSocket implements Socket, Channel.Callback {
       }
       SSLEngineResult result = engine.unwrap(records, into);
       answer(result.getHandshakeStatus());
+      swallowed =
+          result.bytesProduced() > 0
+              ? 0
+              : Math.min(swallowed + result.bytesConsumed(), LoopTls.RECORD_ROOM);
       if (result.getStatus() == Status.CLOSED) {
         input = Input.ENDED;
         records.limit(0);

@@ -90,7 +90,8 @@ public sealed interface TcpConnection extends Scheduler permits ConnectionFront 
 
   /**
    * Returns false from when the queued output passes the high-water mark until {@link
-   * ConnectionHandler#onWritable}, and once the output has ended.
+   * ConnectionHandler#onWritable}, and once the output has ended. On an overloaded loop, a callback
+   * that sends much may find it false before the mark, so that others get their turn.
    */
   boolean isWritable();
 

@@ -82,10 +82,10 @@ final class ProcessTest {
   }
 
   @Test
-  void hundredsOfLoopsLeakNoDescriptorThreadOrNativeMemory() throws Exception {
+  void manyLoopsLeakNoDescriptorThreadOrNativeMemory() throws Exception {
     List<String> flags = List.of(NATIVE_ACCESS, SAME_DRIVER, "-XX:NativeMemoryTracking=summary");
 
-    assertThat(run(flags, "loops", "100"))
+    assertThat(run(flags, "loops", String.valueOf(Integer.getInteger("hv.loops", 200) / 2)))
         .containsExactly("descriptors 0", "threads []", "native bytes 0");
   }
 
