@@ -6,6 +6,7 @@ import com.sun.source.tree.MethodTree;
 import com.sun.source.util.JavacTask;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -16,10 +17,11 @@ import javax.tools.JavaCompiler;
 import javax.tools.JavaFileObject;
 import javax.tools.SimpleJavaFileObject;
 import javax.tools.StandardJavaFileManager;
+import javax.tools.StandardLocation;
 import javax.tools.ToolProvider;
 
 /**
- * Compiles blocks together, against the tests' class path, and writes nothing.
+ * Compiles blocks together, against the tests' class path.
  *
  * <p>A block that starts with {@code import} is a whole file. One that declares methods or types is
  * a class body. Any other is statements. The last two can use all that {@link Given} lists.
@@ -33,10 +35,11 @@ final class BlockCompiler {
 
   private BlockCompiler() {}
 
-  /** Returns each error as {@code page:line: message}. */
-  static List<String> errorsIn(List<Block> blocks) throws IOException {
+  /** Writes the classes to a folder, and returns each error as {@code page:line: message}. */
+  static List<String> compile(List<Block> blocks, Path classes) throws IOException {
     BlockCompiler compiler = new BlockCompiler();
     try (var _ = compiler.files) {
+      compiler.files.setLocationFromPaths(StandardLocation.CLASS_OUTPUT, List.of(classes));
       return compiler.compile(blocks);
     }
   }
@@ -50,7 +53,7 @@ final class BlockCompiler {
       sources.add(whole ? wholeFile(name, block) : fragment(name, block));
     }
     var diagnostics = new DiagnosticCollector<JavaFileObject>();
-    task(sources, diagnostics).analyze();
+    task(sources, diagnostics).generate();
     return diagnostics.getDiagnostics().stream()
         .filter(diagnostic -> diagnostic.getKind() == Diagnostic.Kind.ERROR)
         .map(error -> ((Source) error.getSource()).describe(error))
