@@ -140,8 +140,8 @@ public final class HttpClient implements AutoCloseable {
     }
 
     /**
-     * Sets whether {@code send} asks for gzip and inflates it. On by default, but never for a
-     * request that has its own {@code Accept-Encoding} or a {@code Range}.
+     * Sets whether {@code send} asks for gzip and inflates it. On by default, but never for a HEAD,
+     * or a request that has its own {@code Accept-Encoding} or a {@code Range}.
      */
     public Builder gzip(boolean wanted) {
       gzip = wanted;

@@ -1,6 +1,7 @@
 package io.hv.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.function.Predicate.not;
 
 import io.hv.http.body.BytesBody;
 import io.hv.http.body.Collector;
@@ -318,9 +319,21 @@ public final class Request {
     return new Request(method, toTarget(method, url), headers, body, exchange, values);
   }
 
-  /** Sets a header in place of any of that name. Throws as {@link Headers#plus} does. */
+  /**
+   * Sets a header in place of any of that name. If the client listed that name in {@code
+   * Connection}, it is taken off the list, or the client could have a {@link ReverseProxy} drop
+   * what a filter has set. Throws as {@link Headers#plus} does.
+   */
   public Request withHeader(String name, String value) {
-    return withHeaders(headers.with(name, value));
+    Headers changed = headers.with(name, value);
+    if (exchange != null
+        && changed.hasToken("Connection", name)
+        && !name.equalsIgnoreCase("Upgrade")) {
+      List<String> others =
+          changed.tokens("Connection").stream().filter(not(name::equalsIgnoreCase)).toList();
+      changed = changed.with("Connection", String.join(", ", others));
+    }
+    return withHeaders(changed);
   }
 
   /** Replaces all the headers. */

@@ -27,8 +27,8 @@ import java.util.regex.Pattern;
  * path with a {@code ..} segment gets a 400.
  */
 public final class ReverseProxy implements Handler {
-  /** Some servers take a backslash for a slash, and end a segment at a semicolon. */
-  private static final Pattern PARENT_SEGMENT = Pattern.compile("[/\\\\]\\.\\.([/\\\\;]|$)");
+  /** Some servers take a backslash for a slash, and end a segment at a semicolon or a hash. */
+  private static final Pattern PARENT_SEGMENT = Pattern.compile("[/\\\\]\\.\\.([/\\\\;#]|$)");
 
   private final Policy policy;
   private final Upstreams.Rules rules;
@@ -104,8 +104,8 @@ public final class ReverseProxy implements Handler {
     }
 
     /**
-     * Sets how long an upstream that could not be reached is tried only as a last resort. 5 seconds
-     * by default.
+     * Sets how long an upstream that could not be reached is tried only as a last resort. Then one
+     * request at such intervals tries it, until one is answered. 5 seconds by default.
      */
     public Builder skipFor(Duration time) {
       skipFor = positive("skipFor", time);

@@ -281,4 +281,24 @@ class HttpClientTest extends CallerFixture {
     sim.runFor(ofSeconds(1));
     assertThat(received).isEmpty();
   }
+
+  @Test
+  void aHeadDoesNotAskForGzipWhichWouldHideTheLength() {
+    ScriptedServer server = script().says("HTTP/1.1 200 OK\r\nContent-Length: 7\r\n\r\n");
+
+    send(Request.of("HEAD", "http://api/"));
+
+    assertThat(server.heads.getFirst()).doesNotContain("Accept-Encoding");
+  }
+
+  @Test
+  void closingStopsAnUploadThatHasOutlastedItsResponse() {
+    script().says(ScriptedServer.OK);
+    Tap source = new Tap();
+    assertThat(send(post("http://api/", Body.stream(source))).text()).isEqualTo("ok");
+
+    sim.await(client.shutdown(ofSeconds(1)));
+
+    assertThat(source.cancelled).isTrue();
+  }
 }

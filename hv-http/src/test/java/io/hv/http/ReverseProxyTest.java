@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import io.hv.http.HttpClientException.Stage;
 import io.hv.loop.EventLoop;
+import io.hv.net.TcpClient;
 import io.hv.net.TcpConnection;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -101,6 +102,7 @@ class ReverseProxyTest extends CallerFixture {
     "/a/%2e%2E, 400",
     "/a/..%2Fb, 400",
     "/a/..;/b, 400",
+    "/a/..%23, 400",
     "/a..b/..c, 200"
   })
   void aPathThatClimbsIsNotPassedOn(String path, int status) {
@@ -241,5 +243,81 @@ class ReverseProxyTest extends CallerFixture {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> ReverseProxy.to("http://api/v1"))
         .withMessageContaining("give http://api,");
+  }
+
+  @Test
+  void aClientCannotHaveAFiltersHeaderDropped() {
+    ScriptedServer upstream = script().says(OK);
+    Router routes =
+        new Router()
+            .filter((request, next) -> next.handle(request.withHeader("X-Role", "guest")))
+            .notFound(ReverseProxy.to("api").build());
+    HttpServer.on(edge).routes(routes).listen("edge", 80);
+    Headers headers = Headers.of("Connection", "x-role, X-Hop", "X-Role", "guest", "X-Hop", "1");
+
+    send(Request.get("http://edge/").withHeaders(headers));
+
+    assertThat(upstream.heads.getFirst()).containsOnlyOnce("X-Role: guest").doesNotContain("X-Hop");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {100, 5000})
+  void aClientThatIsGoneFreesItsConnectionOrItsPlaceInTheQueue(int patienceMillis) {
+    ScriptedServer upstream = script();
+    proxy(ReverseProxy.to("api").maxConnections(1));
+    var first = start("http://edge/first");
+    sim.runFor(ofMillis(50));
+    var queued = start("http://edge/queued");
+    sim.runFor(ofMillis(patienceMillis));
+
+    queued.cancel(false);
+    sim.runFor(ofSeconds(2));
+    first.cancel(false);
+    sim.runFor(ofSeconds(2));
+
+    assertThat(upstream.heads).singleElement().asString().startsWith("GET /first ");
+    assertThat(upstream.tcp.connectionCount()).isZero();
+  }
+
+  @Test
+  void aClientThatHasOnlyStoppedSendingGetsItsAnswer() {
+    script().then(connection -> connection.runAfter(ofSeconds(9), () -> connection.send(OK)));
+    proxy(ReverseProxy.to("api"));
+    StringBuilder heard = new StringBuilder();
+    TcpConnection connection =
+        sim.await(
+            TcpClient.on(user)
+                .handler((_, in) -> heard.append(in.readString()))
+                .connectOnce("edge", 80));
+
+    connection.send("GET / HTTP/1.1\r\nHost: edge\r\n\r\n");
+    connection.shutdownOutput();
+    sim.runFor(ofSeconds(10));
+
+    assertThat(heard).startsWith("HTTP/1.1 200").endsWith("ok");
+  }
+
+  @Test
+  void aSilentUpstreamDelaysOnlyTheFewRequestsThatTryItAgain() {
+    named("one");
+    named("two");
+    proxy(ReverseProxy.to("one", "two"));
+    sim.network().partition("edge", "one");
+    start("http://edge/");
+    sim.runFor(ofSeconds(11));
+
+    int delayed = 0;
+    for (int i = 0; i < 600; i++) {
+      var answer = start("http://edge/");
+      sim.runFor(ofMillis(100));
+      delayed += answer.isDone() ? 0 : 1;
+    }
+    assertThat(delayed).isBetween(1, 12);
+
+    sim.network().heal("edge", "one");
+    sim.runFor(ofSeconds(20));
+    assertThat(Stream.generate(() -> get("http://edge/").text()).limit(6))
+        .filteredOn("one"::equals)
+        .hasSize(3);
   }
 }

@@ -134,7 +134,7 @@ final class ClientConnection implements ConnectionHandler, Buffer.Parser, Encode
   /** Ends it, and fails what it carries. */
   void cut(Throwable cause) {
     if (exchange != null) {
-      exchange.call.fail(cause);
+      exchange.fail(cause);
     }
     abort();
   }

@@ -280,7 +280,8 @@ final class ClientExchange implements OutgoingBody.Owner {
     return incoming == null ? sending : incoming.isFlowing() && (sending || !incoming.wantsInput());
   }
 
-  private void fail(Throwable cause) {
+  /** Ends the exchange even if its call is over, as it is when only the upload is left. */
+  void fail(Throwable cause) {
     call.fail(cause);
     abandon();
   }

@@ -37,7 +37,7 @@ public final class Fetch implements Call.Listener {
     this.agent = agent;
     this.collects = collects;
     this.rules = rules;
-    inflates = collects && rules.gzip() && Gzip.suits(request.headers());
+    inflates = collects && rules.gzip() && Gzip.suits(request);
     Headers headers = Policy.withUserAgent(request.headers());
     if (inflates) {
       headers = headers.plus("Accept-Encoding", "gzip");

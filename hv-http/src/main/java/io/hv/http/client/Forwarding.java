@@ -12,6 +12,7 @@ import io.hv.net.Buffer;
 import io.hv.net.ConnectionHandler;
 import io.hv.net.TcpConnection;
 import io.hv.timer.Timer;
+import java.time.Duration;
 import java.util.BitSet;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One request on its way through a proxy, to one upstream after another. On the loop. */
 final class Forwarding implements Call.Listener {
+  /** Watching a client costs two futures and a task, which a quick answer need not pay for. */
+  private static final Duration WATCH_AFTER = Duration.ofSeconds(1);
+
   final CompletableFuture<Reply> reply = new CompletableFuture<>();
   private final Upstreams upstreams;
   private final Request request;
@@ -34,7 +38,26 @@ final class Forwarding implements Call.Listener {
   }
 
   void start() {
+    Timer watch = upstreams.agent.loop.runAfter(WATCH_AFTER, this::watchClient);
+    reply.whenComplete((_, _) -> watch.cancel());
     tryNext();
+  }
+
+  /**
+   * A client that has only closed its side may still be reading. It is gone when its exchange ends
+   * as well, which cancels the notices that are left.
+   */
+  private void watchClient() {
+    request
+        .peerClosed()
+        .thenRun(
+            () -> request.serverStopping().whenComplete((_, ended) -> giveUpIf(ended != null)));
+  }
+
+  private void giveUpIf(boolean clientIsGone) {
+    if (clientIsGone && call != null && !reply.isDone()) {
+      call.fail(new HttpException(499, "the client left before the upstream server answered"));
+    }
   }
 
   private boolean tryNext() {
@@ -52,6 +75,7 @@ final class Forwarding implements Call.Listener {
 
   @Override
   public void onResponse(Response response) {
+    upstreams.onAnswer(upstream);
     boolean describesBody = response.status() == 304 || request.method().equals("HEAD");
     Headers headers = Hops.towardsClient(response.headers(), describesBody);
     Body body = response.body();
@@ -105,6 +129,7 @@ final class Forwarding implements Call.Listener {
 
   @Override
   public void onUpgrade(Headers headers, TcpConnection far) {
+    upstreams.onAnswer(upstream);
     // If the client has left or a filter replaces the 101, nobody says so.
     Timer unclaimed = far.runAfter(upstreams.agent.policy.stallTimeout(), far::close);
     ConnectionHandler tunnel =

@@ -2,6 +2,7 @@ package io.hv.http.client;
 
 import io.hv.http.Headers;
 import io.hv.http.HttpException;
+import io.hv.http.Request;
 import io.hv.http.Response;
 import io.hv.http.body.BytesBody;
 import io.hv.http.body.Loops;
@@ -19,9 +20,14 @@ final class Gzip {
 
   private Gzip() {}
 
-  /** Returns false if the sender has its own plan, or wants a range, which cannot be inflated. */
-  static boolean suits(Headers request) {
-    return !request.contains("Accept-Encoding") && !request.contains("Range");
+  /**
+   * Returns false if the sender has its own plan, wants a range, which cannot be inflated, or wants
+   * only the head, which would then not give the length of what a GET returns.
+   */
+  static boolean suits(Request request) {
+    return !request.headers().contains("Accept-Encoding")
+        && !request.headers().contains("Range")
+        && !request.method().equals("HEAD");
   }
 
   static boolean isUsedBy(Response response) {

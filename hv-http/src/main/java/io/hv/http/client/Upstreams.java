@@ -27,6 +27,10 @@ public final class Upstreams {
   final Rules rules;
   private final long[] skipUntilNanos;
   private final long[] quietUntilNanos;
+
+  /** Whether each has failed to connect, and has not answered since. */
+  private final boolean[] suspect;
+
   private int turn;
 
   public Upstreams(Agent agent, Rules rules) {
@@ -35,6 +39,7 @@ public final class Upstreams {
     skipUntilNanos = new long[rules.origins().size()];
     Arrays.fill(skipUntilNanos, agent.loop.turnNanoTime() - LOG_INTERVAL_NANOS);
     quietUntilNanos = skipUntilNanos.clone();
+    suspect = new boolean[skipUntilNanos.length];
   }
 
   public Reply forward(Request request) {
@@ -55,6 +60,10 @@ public final class Upstreams {
       }
       if (now - skipUntilNanos[index] >= 0) {
         turn = index + 1;
+        if (suspect[index]) {
+          // Finding a silent host still dead takes a whole connectTimeout, so one request does it.
+          skip(index, now);
+        }
         return index;
       }
       if (lastResort < 0 || skipUntilNanos[index] - skipUntilNanos[lastResort] < 0) {
@@ -64,11 +73,24 @@ public final class Upstreams {
     return lastResort;
   }
 
+  private void skip(int index, long nowNanos) {
+    suspect[index] = true;
+    skipUntilNanos[index] = nowNanos + rules.skipFor().toNanos();
+  }
+
+  /** Gives an upstream its turns back. */
+  void onAnswer(int index) {
+    if (suspect[index]) {
+      suspect[index] = false;
+      skipUntilNanos[index] = agent.loop.turnNanoTime();
+    }
+  }
+
   /** Notes a failure, and logs it unless that upstream has just had a line. */
   void onFailure(int index, HttpClientException failure) {
     long now = agent.loop.turnNanoTime();
     if (failure.stage() == Stage.CONNECT) {
-      skipUntilNanos[index] = now + rules.skipFor().toNanos();
+      skip(index, now);
     }
     if (now - quietUntilNanos[index] >= 0) {
       quietUntilNanos[index] = now + LOG_INTERVAL_NANOS;
