@@ -8,6 +8,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 
 /**
  * The local times that a cron expression matches, apart from any zone. Each field is a set of bits,
@@ -25,8 +26,7 @@ record CronPattern(
     boolean eitherDay) {
 
   static CronPattern parse(String expression) {
-    // NFKC turns the no-break spaces and full-width signs of pasted text into ASCII.
-    String text = Normalizer.normalize(expression, Normalizer.Form.NFKC).strip();
+    String text = plain(expression).strip();
     try {
       CronPattern pattern = of(expand(text.toUpperCase(Locale.ROOT).replaceAll("\\p{Pd}", "-")));
       if (!pattern.everOccurs()) {
@@ -37,6 +37,16 @@ record CronPattern(
       throw new IllegalArgumentException(
           "bad cron expression \"" + text.replaceAll("\\s+", " ") + "\": " + e.getMessage(), e);
     }
+  }
+
+  /**
+   * Turns the no-break spaces and full-width signs of pasted text into ASCII. It goes a character
+   * at a time, since the normalizer sorts a run of accents in quadratic time.
+   */
+  private static String plain(String text) {
+    return text.codePoints()
+        .mapToObj(c -> Normalizer.normalize(Character.toString(c), Normalizer.Form.NFKC))
+        .collect(Collectors.joining());
   }
 
   private static String expand(String text) {

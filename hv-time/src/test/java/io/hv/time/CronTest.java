@@ -3,7 +3,9 @@ package io.hv.time;
 import static java.time.ZoneOffset.UTC;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
+import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.util.List;
@@ -122,6 +124,16 @@ class CronTest {
     Cron cron = Cron.parse("@hourly", ZoneId.of("Europe/Zurich"));
     assertThat(cron.next(new TimeStamp(Long.MAX_VALUE))).isEmpty();
     assertThat(cron.next(new TimeStamp(Long.MIN_VALUE))).isPresent();
+  }
+
+  @Test
+  void aLongRunOfAccentsIsRefusedWithoutBeingSorted() {
+    // Sorting these takes minutes.
+    String expression = "0 0 * * a" + "\u0301\u0316".repeat(300_000);
+
+    assertTimeoutPreemptively(
+        Duration.ofSeconds(30),
+        () -> assertThatIllegalArgumentException().isThrownBy(() -> Cron.parse(expression, UTC)));
   }
 
   private static void assertRuns(Cron cron, String startThenRuns) {
