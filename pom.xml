@@ -18,6 +18,7 @@
     <module>hv-sim</module>
     <module>hv-net</module>
     <module>hv-http</module>
+    <module>hv-fuzz</module>
     <module>hv-examples</module>
     <module>hv-bench</module>
   </modules>
