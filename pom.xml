@@ -21,6 +21,7 @@
     <module>hv-fuzz</module>
     <module>hv-examples</module>
     <module>hv-bench</module>
+    <module>hv-endurance</module>
   </modules>
 
   <properties>
