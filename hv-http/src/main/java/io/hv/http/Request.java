@@ -1,7 +1,6 @@
 package io.hv.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.function.Predicate.not;
 
 import io.hv.http.body.BytesBody;
 import io.hv.http.body.Collector;
@@ -22,6 +21,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -325,21 +326,27 @@ public final class Request {
    * what a filter has set. Throws as {@link Headers#plus} does.
    */
   public Request withHeader(String name, String value) {
-    Headers changed = headers.with(name, value);
-    if (exchange != null
-        && changed.hasToken("Connection", name)
-        && !name.equalsIgnoreCase("Upgrade")) {
-      List<String> others =
-          changed.tokens("Connection").stream().filter(not(name::equalsIgnoreCase)).toList();
-      changed = changed.with("Connection", String.join(", ", others));
-    }
-    return withHeaders(changed);
+    return withOwn(headers.with(name, value), name::equalsIgnoreCase);
   }
 
-  /** Replaces all the headers. */
+  /** Replaces all the headers, and takes each off that list as {@link #withHeader} does. */
   public Request withHeaders(Headers newHeaders) {
-    Objects.requireNonNull(newHeaders, "headers");
-    return new Request(method, target, newHeaders, body, exchange, values);
+    return withOwn(Objects.requireNonNull(newHeaders, "headers"), _ -> true);
+  }
+
+  private Request withOwn(Headers changed, Predicate<String> isOwn) {
+    if (exchange != null && changed.contains("Connection")) {
+      List<String> listed = changed.tokens("Connection");
+      List<String> kept = listed.stream().filter(isOwn.negate().or(Request::isOption)).toList();
+      if (kept.size() < listed.size()) {
+        changed = changed.with("Connection", String.join(", ", kept));
+      }
+    }
+    return new Request(method, target, changed, body, exchange, values);
+  }
+
+  private static boolean isOption(String token) {
+    return Stream.of("keep-alive", "close", "upgrade").anyMatch(token::equalsIgnoreCase);
   }
 
   /** Replaces the body. */

@@ -260,6 +260,20 @@ class ReverseProxyTest extends CallerFixture {
     assertThat(upstream.heads.getFirst()).containsOnlyOnce("X-Role: guest").doesNotContain("X-Hop");
   }
 
+  @Test
+  void norOneOfAWholeNewSet() {
+    ScriptedServer upstream = script().says(OK);
+    Filter demote =
+        (request, next) ->
+            next.handle(request.withHeaders(request.headers().with("X-Role", "guest")));
+    Router routes = new Router().filter(demote).notFound(ReverseProxy.to("api").build());
+    HttpServer.on(edge).routes(routes).listen("edge", 80);
+
+    sim.await(client.send(Request.get("http://edge/").withHeader("Connection", "x-role")));
+
+    assertThat(upstream.heads.getFirst()).containsOnlyOnce("X-Role: guest");
+  }
+
   @ParameterizedTest
   @ValueSource(ints = {100, 5000})
   void aClientThatIsGoneFreesItsConnectionOrItsPlaceInTheQueue(int patienceMillis) {
