@@ -269,7 +269,7 @@ class ReverseProxyTest extends CallerFixture {
     Router routes = new Router().filter(demote).notFound(ReverseProxy.to("api").build());
     HttpServer.on(edge).routes(routes).listen("edge", 80);
 
-    sim.await(client.send(Request.get("http://edge/").withHeader("Connection", "x-role")));
+    send(Request.get("http://edge/").withHeader("Connection", "x-role"));
 
     assertThat(upstream.heads.getFirst()).containsOnlyOnce("X-Role: guest");
   }
