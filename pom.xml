@@ -31,6 +31,8 @@
     <!-- A module that opens sockets sets this to false, and its tests run again on the nio driver. -->
     <skipNioTests>true</skipNioTests>
     <format>check</format>
+    <!-- Sources and Javadoc come after package, which is all that ./hv needs. -->
+    <documentPhase>verify</documentPhase>
     <!-- Callbacks leave futures unobserved by design. -->
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:FutureReturnValueIgnored:OFF -XepOpt:NullAway:OnlyNullMarked=true</errorprone>
   </properties>
@@ -280,7 +282,7 @@
       </build>
     </profile>
     <profile>
-      <!-- Sources and Javadoc for each JPMS module. They come after package, which is all that ./hv needs. -->
+      <!-- Sources and Javadoc for each JPMS module. -->
       <id>library</id>
       <activation>
         <file>
@@ -294,7 +296,7 @@
             <version>3.3.1</version>
             <executions>
               <execution>
-                <phase>verify</phase>
+                <phase>${documentPhase}</phase>
                 <goals>
                   <goal>jar-no-fork</goal>
                 </goals>
@@ -302,26 +304,51 @@
             </executions>
           </plugin>
           <plugin>
-            <artifactId>maven-javadoc-plugin</artifactId>
-            <version>3.12.0</version>
-            <configuration>
-              <!-- The prose gives each contract, so a tag for every parameter is not asked for. -->
-              <doclint>all,-missing</doclint>
-              <failOnWarnings>true</failOnWarnings>
-              <quiet>true</quiet>
-              <detectOfflineLinks>false</detectOfflineLinks>
-              <additionalJOptions>
-                <option>-J-XX:TieredStopAtLevel=1</option>
-                <option>-J-XX:+UseSerialGC</option>
-                <option>--no-fonts</option>
-              </additionalJOptions>
-            </configuration>
+            <!-- The Javadoc plugin cannot read a release 25 module when Maven runs on JDK 17. -->
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
             <executions>
               <execution>
-                <phase>verify</phase>
+                <id>javadoc</id>
+                <phase>${documentPhase}</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>javadoc</executable>
+                  <classpathScope>compile</classpathScope>
+                  <arguments>
+                    <argument>-J-XX:TieredStopAtLevel=1</argument>
+                    <argument>-J-XX:+UseSerialGC</argument>
+                    <argument>--module-path</argument>
+                    <modulepath/>
+                    <argument>--source-path=src/main/java</argument>
+                    <argument>--module=${moduleName}</argument>
+                    <!-- The prose gives each contract, so a tag for every parameter is not asked for. -->
+                    <argument>-Xdoclint:all,-missing</argument>
+                    <argument>-Werror</argument>
+                    <argument>-quiet</argument>
+                    <argument>--no-fonts</argument>
+                    <argument>-d</argument>
+                    <argument>target/apidocs</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>javadoc</id>
+                <phase>${documentPhase}</phase>
                 <goals>
                   <goal>jar</goal>
                 </goals>
+                <configuration>
+                  <classesDirectory>target/apidocs</classesDirectory>
+                  <classifier>javadoc</classifier>
+                </configuration>
               </execution>
             </executions>
           </plugin>

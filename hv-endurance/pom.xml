@@ -13,6 +13,10 @@
   <artifactId>hv-endurance</artifactId>
   <description>Overloads and soaks a server in a small JVM, on real sockets. Not published.</description>
 
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.hv</groupId>

@@ -16,8 +16,7 @@
   <properties>
     <log4j.version>2.26.1</log4j.version>
     <maven.install.skip>true</maven.install.skip>
-    <maven.javadoc.skip>true</maven.javadoc.skip>
-    <maven.source.skip>true</maven.source.skip>
+    <documentPhase>none</documentPhase>
     <image>${project.build.directory}/hv</image>
   </properties>
 

@@ -14,6 +14,7 @@
   <description>Fuzz targets for hv's parsers. Not published.</description>
 
   <properties>
+    <maven.install.skip>true</maven.install.skip>
     <fuzz.targets>all</fuzz.targets>
     <fuzz.seconds>30</fuzz.seconds>
     <maven.install.skip>true</maven.install.skip>

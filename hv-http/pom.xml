@@ -14,6 +14,7 @@
   <description>HTTP/1.1 and WebSocket on the event loop.</description>
 
   <properties>
+    <moduleName>io.hv.http</moduleName>
     <skipNioTests>false</skipNioTests>
   </properties>
 

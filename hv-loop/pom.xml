@@ -14,6 +14,7 @@
   <description>The event loop, on epoll or NIO.</description>
 
   <properties>
+    <moduleName>io.hv.loop</moduleName>
     <skipNioTests>false</skipNioTests>
   </properties>
 

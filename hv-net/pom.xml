@@ -14,6 +14,7 @@
   <description>TCP, TLS and UDP on the event loop.</description>
 
   <properties>
+    <moduleName>io.hv.net</moduleName>
     <skipNioTests>false</skipNioTests>
   </properties>
 

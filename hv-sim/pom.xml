@@ -13,6 +13,10 @@
   <artifactId>hv-sim</artifactId>
   <description>Runs loops, servers and clients on simulated time and a simulated network.</description>
 
+  <properties>
+    <moduleName>io.hv.sim</moduleName>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.hv</groupId>

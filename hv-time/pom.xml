@@ -14,6 +14,7 @@
   <description>Time stamps, clocks and cron expressions.</description>
 
   <properties>
+    <moduleName>io.hv.time</moduleName>
     <maven.compiler.release>17</maven.compiler.release>
   </properties>
 

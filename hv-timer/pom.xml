@@ -14,6 +14,7 @@
   <description>A sorted queue of exact timers that starts no thread.</description>
 
   <properties>
+    <moduleName>io.hv.timer</moduleName>
     <maven.compiler.release>17</maven.compiler.release>
   </properties>
 
