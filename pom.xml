@@ -30,8 +30,11 @@
     <slf4j.version>2.0.20</slf4j.version>
     <!-- A module that opens sockets sets this to false, and its tests run again on the nio driver. -->
     <skipNioTests>true</skipNioTests>
+    <!-- Short tests end sooner without the optimising compiler. A module with only those lowers this to 1. -->
+    <testJitLevel>4</testJitLevel>
     <format>check</format>
     <!-- Sources and Javadoc come after package, which is all that ./hv needs. -->
+    <javadocPhase>post-integration-test</javadocPhase>
     <documentPhase>verify</documentPhase>
     <!-- Callbacks leave futures unobserved by design. -->
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:FutureReturnValueIgnored:OFF -XepOpt:NullAway:OnlyNullMarked=true</errorprone>
@@ -152,7 +155,7 @@
         <version>3.6.1</version>
         <configuration>
           <useModulePath>false</useModulePath>
-          <argLine>--enable-native-access=ALL-UNNAMED -Xmx1g</argLine>
+          <argLine>--enable-native-access=ALL-UNNAMED -Xmx1g -XX:TieredStopAtLevel=${testJitLevel}</argLine>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <systemPropertyVariables>
             <junit.jupiter.execution.timeout.default>120s</junit.jupiter.execution.timeout.default>
@@ -166,6 +169,8 @@
             </goals>
             <configuration>
               <skip>${skipNioTests}</skip>
+              <!-- These use no real driver. -->
+              <excludes>**/simulated/**,**/storm/**,**/codec/**,**/*SimulationTest*,**/*$*</excludes>
               <reportNameSuffix>nio</reportNameSuffix>
               <systemPropertyVariables>
                 <hv.driver>nio</hv.driver>
@@ -243,7 +248,6 @@
             <!-- The formatter parses with javac, so it has to run on the toolchain, not in Maven. -->
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>exec-maven-plugin</artifactId>
-            <inherited>false</inherited>
             <dependencies>
               <dependency>
                 <groupId>com.google.googlejavaformat</groupId>
@@ -254,6 +258,7 @@
             <executions>
               <execution>
                 <id>format</id>
+                <inherited>false</inherited>
                 <phase>validate</phase>
                 <goals>
                   <goal>exec</goal>
@@ -310,7 +315,7 @@
             <executions>
               <execution>
                 <id>javadoc</id>
-                <phase>${documentPhase}</phase>
+                <phase>${javadocPhase}</phase>
                 <goals>
                   <goal>exec</goal>
                 </goals>

@@ -16,7 +16,9 @@
   <properties>
     <log4j.version>2.26.1</log4j.version>
     <maven.install.skip>true</maven.install.skip>
+    <javadocPhase>none</javadocPhase>
     <documentPhase>none</documentPhase>
+    <testJitLevel>1</testJitLevel>
     <image>${project.build.directory}/hv</image>
   </properties>
 
@@ -183,6 +185,8 @@
         <version>3.6.1</version>
         <configuration>
           <useModulePath>false</useModulePath>
+          <argLine>-XX:TieredStopAtLevel=${testJitLevel}</argLine>
+          <forkCount>2</forkCount>
           <systemPropertyVariables>
             <junit.jupiter.execution.timeout.default>120s</junit.jupiter.execution.timeout.default>
           </systemPropertyVariables>

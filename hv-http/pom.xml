@@ -15,6 +15,7 @@
 
   <properties>
     <moduleName>io.hv.http</moduleName>
+    <testJitLevel>1</testJitLevel>
     <skipNioTests>false</skipNioTests>
   </properties>
 

@@ -42,7 +42,7 @@ final class Redialling {
   void onAttemptOver() {
     storm.ledger.check(attemptsLeft > 0, "a client went on after its shutdown");
     if (--attemptsLeft == 0) {
-      shutdown.apply(Duration.ZERO);
+      var _ = shutdown.apply(Duration.ZERO);
     }
   }
 }

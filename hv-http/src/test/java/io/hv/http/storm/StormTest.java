@@ -10,14 +10,12 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.opentest4j.MultipleFailuresError;
 
 /**
  * Runs {@code storm.count} storms from the seed {@code storm.first}. A single storm prints what
  * happens in it.
  */
-@DisabledIfSystemProperty(named = "hv.driver", matches = "nio", disabledReason = "uses no driver")
 class StormTest {
   private static final long FIRST = Long.getLong("storm.first", 0);
   private static final long COUNT = Long.getLong("storm.count", 400);

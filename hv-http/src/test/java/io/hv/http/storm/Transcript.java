@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Takes apart all that a server sent on one connection, with none of hv's own parsing. */
 final class Transcript {
   /** A response whose head is whole. Header names are in lower case. */
+  @SuppressWarnings("ArrayRecordComponent") // Answers are never compared whole.
   record Answer(int status, Map<String, String> headers, byte[] body, boolean whole) {
     Optional<String> header(String name) {
       return Optional.ofNullable(headers.get(name.toLowerCase(Locale.ROOT)));
