@@ -14,7 +14,6 @@
   <description>Fuzz targets for hv's parsers. Not published.</description>
 
   <properties>
-    <maven.install.skip>true</maven.install.skip>
     <fuzz.targets>all</fuzz.targets>
     <fuzz.seconds>30</fuzz.seconds>
     <maven.install.skip>true</maven.install.skip>
@@ -51,12 +50,6 @@
         <configuration>
           <!-- With one compiler, speed settles early, so two timings can be compared. -->
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx512m</argLine>
-        </configuration>
-      </plugin>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <skipIfEmpty>true</skipIfEmpty>
         </configuration>
       </plugin>
     </plugins>

@@ -50,7 +50,9 @@ final class CronTarget implements Target {
       Instant from = start.toInstant();
       for (int i = 0; i < 3; i++) {
         Instant run = next(cron, from);
-        assertTrue(run.isAfter(from) && run.getNano() == 0, run + " after " + from);
+        assertTrue(
+            run.isAfter(from) && run.equals(Instant.ofEpochSecond(run.getEpochSecond())),
+            run + " after " + from);
         assertEquals(run, next(cron, from.plus(Duration.between(from, run).dividedBy(2))));
         assertEquals(run, next(cron, run.minusNanos(1000)));
         from = run;

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.function.BiFunction;
 
 /** Any split of a stream gives the same messages and the same refusal. */
+@SuppressWarnings("StringConcatToTextBlock") // Each line end is part of a seed.
 record MessageTarget(List<String> seeds, BiFunction<Split, Integer, Messages> reader)
     implements Target {
   static final List<String> REQUESTS =

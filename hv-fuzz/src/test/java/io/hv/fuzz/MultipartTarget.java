@@ -65,8 +65,8 @@ final class MultipartTarget implements Target {
   /** Returns the parts, and after them the refusal if there was one. */
   private static List<String> stream(Request request, Split split) {
     List<String> outcome = new ArrayList<>();
-    try (SubmissionPublisher<ByteBuffer> pieces =
-        new SubmissionPublisher<>(Runnable::run, 1 << 20)) {
+    SubmissionPublisher<ByteBuffer> pieces = new SubmissionPublisher<>(Runnable::run, 1 << 20);
+    try {
       CompletableFuture<Void> done =
           Multipart.of(request.withBody(Body.stream(pieces)))
               .forEach(

@@ -21,6 +21,7 @@ import java.util.regex.Pattern;
  * The answer to a conditional request stays inside the file, and a plain range gets what RFC 9110,
  * 14.1.2 says. The input has a line for each of {@link #HEADERS}.
  */
+@SuppressWarnings("StringConcatToTextBlock") // Each line end is part of a seed.
 public final class RangeTarget implements Target {
   private static final List<String> HEADERS =
       List.of(
