@@ -84,6 +84,21 @@ class StaticFilesTest extends ServerFixture {
   }
 
   @Test
+  void filesEitherSideOfTheSizeThatIsCopiedArriveWholeAndInOrder() throws IOException {
+    String copied = "c".repeat(16 * 1024);
+    String sent = "0123456789".repeat(10_000);
+    write("copied", copied);
+    write("sent", sent);
+
+    RawClient client =
+        send(head("GET /s/sent") + head("GET /s/copied") + head("GET /s/sent", "Range: bytes=5-"));
+
+    assertThat(client.readResponse()).isEqualTo("200 " + sent);
+    assertThat(client.readResponse()).isEqualTo("200 " + copied);
+    assertThat(client.readResponse()).isEqualTo("206 " + sent.substring(5));
+  }
+
+  @Test
   void conditionsAreWeighedInTheOrderOfTheRfc() throws IOException {
     String etag = etag("/s/ten.txt");
 

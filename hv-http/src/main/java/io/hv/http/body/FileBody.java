@@ -54,6 +54,8 @@ public final class FileBody implements Body {
     }
   }
 
+  private static final int SMALL_BYTES = 16 * 1024;
+
   private final Source source;
   private final long position;
   private final long count;
@@ -93,6 +95,23 @@ public final class FileBody implements Body {
 
   public boolean isTaken() {
     return taken.get();
+  }
+
+  /** Returns whether copying it is cheaper than a system call and a packet apart from its head. */
+  public boolean isSmall() {
+    return count <= SMALL_BYTES;
+  }
+
+  /** Takes a small one into memory, on the caller's thread. */
+  public BytesBody readAll() throws IOException {
+    if (taken.getAndSet(true)) {
+      throw Demand.alreadyRead();
+    }
+    try {
+      return new BytesBody(read(position, (int) count).array());
+    } finally {
+      source.close();
+    }
   }
 
   /** Sends it behind what the connection has been given, without passing it through the heap. */

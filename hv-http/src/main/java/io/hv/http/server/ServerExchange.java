@@ -18,6 +18,7 @@ import io.hv.http.routing.Deferred;
 import io.hv.http.server.Deadline.Wait;
 import io.hv.loop.EventLoop;
 import io.hv.net.ConnectionHandler;
+import java.io.IOException;
 import java.net.SocketAddress;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -157,6 +158,8 @@ final class ServerExchange implements Exchange, OutgoingBody.Owner {
       writeHead(response, length);
       encoder().bytes(bytes.array());
       onSent();
+    } else if (body instanceof FileBody file && file.isSmall() && !file.isTaken()) {
+      respond(withFileRead(response, file));
     } else if (body instanceof FileBody file && !file.isTaken()) {
       sendFile(response, file, length);
     } else {
@@ -192,6 +195,14 @@ final class ServerExchange implements Exchange, OutgoingBody.Owner {
       writeHead(response, 0);
       connection.upgrade(handler);
       finish();
+    }
+  }
+
+  private Response withFileRead(Response response, FileBody file) {
+    try {
+      return response.withBody(file.readAll());
+    } catch (IOException e) {
+      return responseFor(e);
     }
   }
 
