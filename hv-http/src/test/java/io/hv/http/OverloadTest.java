@@ -1,5 +1,7 @@
 package io.hv.http;
 
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,11 +9,17 @@ import io.hv.loop.EventLoop;
 import io.hv.net.TcpClient;
 import io.hv.net.TcpConnection;
 import io.hv.sim.Simulation;
+import io.hv.timer.Schedule;
+import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What HTTP keeps for a client counts against the server's memory budget. */
 class OverloadTest {
@@ -27,7 +35,14 @@ class OverloadTest {
               new Router()
                   .post("/", request -> Response.text("got " + request.bytes().length))
                   .get("/own", _ -> Response.bytes("a/b", new byte[3 * MIB]))
-                  .get("/shared", _ -> Response.of(200).withBody(SHARED)))
+                  .get("/shared", _ -> Response.of(200).withBody(SHARED))
+                  .get("/quiet", _ -> Response.events(_ -> {}))
+                  .get("/flood", _ -> Response.events(OverloadTest::flood))
+                  .mount(
+                      "/zipped",
+                      new Router()
+                          .filter(Filter.gzip())
+                          .get("/", _ -> Response.events(OverloadTest::flood))))
           .listen("api", 80);
 
   @Test
@@ -57,12 +72,48 @@ class OverloadTest {
     assertThat(server.connectionCount()).isEqualTo(10);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"/flood", "/zipped"})
+  void eventsThatNobodyReadsCount(String path) {
+    askWithoutReading(path);
+
+    assertThat(server.connectionCount()).isBetween(1, 4);
+  }
+
+  @Test
+  void streamsThatHoldLittleOutliveAStormOfUploadsHoweverOldTheyAre() {
+    List<TcpConnection> streams = new ArrayList<>();
+    for (int i = 0; i < 10; i++) {
+      TcpConnection stream =
+          sim.await(TcpClient.on(user).handler((_, in) -> in.readBytes()).connectOnce("api", 80));
+      stream.send("GET /quiet HTTP/1.1\r\nHost: api\r\nCookie: " + "c".repeat(600) + "\r\n\r\n");
+      streams.add(stream);
+    }
+    sim.runFor(ofHours(1));
+
+    someOfManyUploadsFinishAndTheRestHear503();
+
+    assertThat(streams).hasSize(10).allMatch(TcpConnection::isOpen);
+  }
+
+  /** Three mebibytes that hardly compress, which is below the limit of one stream. */
+  private static void flood(EventStream events) {
+    byte[] noise = new byte[48 * 1024];
+    Random random = new Random(1);
+    events.schedule(
+        Schedule.every(ofMillis(10)).times(48),
+        _ -> {
+          random.nextBytes(noise);
+          events.send(Base64.getEncoder().encodeToString(noise));
+        });
+  }
+
   private void askWithoutReading(String path) {
     for (int i = 0; i < 10; i++) {
       TcpConnection deaf =
           sim.await(TcpClient.on(user).handler((_, _) -> {}).connectOnce("api", 80));
       deaf.pauseReading();
-      deaf.send("GET " + path + " HTTP/1.1\r\nHost: api\r\n\r\n");
+      deaf.send("GET " + path + " HTTP/1.1\r\nHost: api\r\nAccept-Encoding: gzip\r\n\r\n");
     }
     sim.runFor(ofSeconds(1));
   }

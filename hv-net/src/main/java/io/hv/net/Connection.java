@@ -39,13 +39,13 @@ final class Connection extends ConnectionFront
   /** Absent for a client's connection, unless it relays for a server's. */
   MemoryBudget.@Nullable Account account;
 
+  Line.@Nullable Place place;
   private final Owner owner;
   private final Inbox inbox;
   private final Timeouts timeouts;
   private ConnectionHandler handler;
   private @Nullable Framing inputFraming;
   private @Nullable Throwable cause;
-  private Line.@Nullable Place place;
   private State state = State.OPEN;
   private boolean pauseWhenUnwritable;
   private boolean paused;
@@ -127,6 +127,7 @@ final class Connection extends ConnectionFront
 
   /** Does what the poller would have called for while it waited. */
   void leaveLine() {
+    home.line.leave(place);
     place = null;
     onReady(!(socket instanceof SecureSocket secure && secure.holdsAlert()), true);
   }

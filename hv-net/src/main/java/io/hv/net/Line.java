@@ -28,6 +28,9 @@ final class Line {
   private static final long LONG_TURN_NANOS = Duration.ofMillis(25).toNanos();
   private static final long SLICE_NANOS = Duration.ofMillis(1).toNanos();
 
+  /** A go that met a collector's pause must not make its connection wait for many rounds. */
+  private static final long MAX_CHARGE_NANOS = 2 * SLICE_NANOS;
+
   /** Below this, waiting in line would cost a good part of what the work does. */
   private static final long CHEAP_NANOS = Duration.ofMillis(1).toNanos() / 5;
 
@@ -59,7 +62,9 @@ final class Line {
     if (inUse ? serving && nanos < CHEAP_NANOS : nanos < LONG_TURN_NANOS) {
       return null;
     }
-    Place place = new Place(servedRank + (inUse ? nanos : 0), tickets++, connection);
+    Place place =
+        new Place(
+            servedRank + (inUse ? Math.min(nanos, MAX_CHARGE_NANOS) : 0), tickets++, connection);
     places.add(place);
     if (!inUse) {
       inUse = true;
@@ -85,7 +90,7 @@ final class Line {
       for (long now = began;
           !places.isEmpty() && now - began < SLICE_NANOS;
           now = loop.nanoTime()) {
-        Place first = places.removeFirst();
+        Place first = places.getFirst();
         servedRank = first.rank;
         first.connection.leaveLine();
       }

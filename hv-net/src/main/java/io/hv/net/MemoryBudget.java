@@ -22,7 +22,10 @@ final class MemoryBudget {
   private static final long QUIET_NANOS = Duration.ofMinutes(1).toNanos();
 
   /** Added to every age, so that size decides among connections that began together. */
-  private static final double LEAST_AGE_NANOS = 1e6;
+  private static final double LEAST_AGE_NANOS = 1e7;
+
+  /** Beyond this, size decides: a stream that has held its head for hours is no burden. */
+  private static final long MOST_AGE_NANOS = Duration.ofSeconds(2).toNanos();
 
   private final long limit;
   private final List<Share> shares;
@@ -163,11 +166,12 @@ final class MemoryBudget {
       long now = loop.turnNanoTime();
       List<Candidate> found = new ArrayList<>();
       for (Account account = newest; account != null; account = account.older) {
-        double age = now - account.sinceNanos + LEAST_AGE_NANOS;
+        double age = Math.min(now - account.sinceNanos, MOST_AGE_NANOS) + LEAST_AGE_NANOS;
         found.add(new Candidate(account.holder, account.bytes * age));
       }
-      found.sort(Comparator.comparingDouble(Candidate::byteNanos).reversed());
-      return found;
+      // Among equals, this puts the oldest first.
+      found.sort(Comparator.comparingDouble(Candidate::byteNanos));
+      return found.reversed();
     }
 
     private void warn() {

@@ -93,7 +93,8 @@ final class SecureSocket implements Socket, Channel.Callback {
   public void interest(boolean read, boolean write) {
     wantsRead = read;
     wantsWrite = write;
-    wire.socket.interest(read && input == Input.SOCKET, write || wire.unsentBytes() > 0);
+    wire.socket.interest(
+        read && input == Input.SOCKET, write || (owed == 0 && wire.unsentBytes() > 0));
     if (hasNews() && !announcing) {
       announcing = wire.home.core.offer(this::announce);
     }

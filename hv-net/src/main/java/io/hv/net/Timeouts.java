@@ -71,6 +71,10 @@ final class Timeouts {
 
   private void check() {
     long now = connection.loop().nanoTime();
+    if (connection.place != null && Math.min(readLeft(now), idleLeft(now)) <= 0) {
+      // It is we who have not been reading.
+      connection.leaveLine();
+    }
     if (writeLeft(now) <= 0) {
       // The kernel reports room only when there is much, so a slow reader shows by trying.
       connection.onReady(false, true);

@@ -30,7 +30,11 @@ class LineTest {
   private void toil(Buffer in) {
     in.skip(in.readableBytes());
     hogGoes.incrementAndGet();
-    for (long end = System.nanoTime() + MILLISECONDS.toNanos(2); System.nanoTime() < end; ) {
+    spin(2);
+  }
+
+  private static void spin(long millis) {
+    for (long end = System.nanoTime() + MILLISECONDS.toNanos(millis); System.nanoTime() < end; ) {
       Thread.onSpinWait();
     }
   }
@@ -83,6 +87,31 @@ class LineTest {
         .connectOnce("127.0.0.1", echo.port());
 
     await().atMost(60, SECONDS).until(() -> received.get() == size);
+  }
+
+  @Test
+  void oneSlowGoCostsNoMoreThanAFewRounds() throws Exception {
+    AtomicInteger stalledAt = new AtomicInteger();
+    CompletableFuture<Integer> waited = new CompletableFuture<>();
+    ConnectionHandler stallsOnce =
+        (_, in) -> {
+          if (in.readBytes().length < Line.BULK_BYTES) {
+            return;
+          }
+          if (stalledAt.compareAndSet(0, hogGoes.get())) {
+            spin(200);
+          } else {
+            waited.complete(hogGoes.get() - stalledAt.get());
+          }
+        };
+    TcpServer server = TcpServer.on(loop).handler(stallsOnce).listen("127.0.0.1", 0);
+
+    TcpClient.on(loop)
+        .highWaterMark(KIB)
+        .handler(new Source(Long.MAX_VALUE))
+        .connectOnce("127.0.0.1", server.port());
+
+    assertThat(waited.get()).isLessThan(10 * HOGS);
   }
 
   /** Sends so many bytes, as fast as they are taken. */

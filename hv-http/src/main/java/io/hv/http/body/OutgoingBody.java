@@ -60,6 +60,11 @@ public final class OutgoingBody implements Flow.Subscriber<ByteBuffer> {
     return length == Head.UNTIL_CLOSE;
   }
 
+  /** Returns what its source is holding back. */
+  public long heldBytes() {
+    return subscription instanceof Backlog backlog ? backlog.heldBytes() : 0;
+  }
+
   public void start() {
     started = true;
     run();
@@ -150,6 +155,10 @@ public final class OutgoingBody implements Flow.Subscriber<ByteBuffer> {
   @Override
   public void onSubscribe(Flow.Subscription given) {
     subscription = given;
+    if (given instanceof Backlog backlog) {
+      // A send, even of nothing, has the connection count its memory again.
+      backlog.onGrowth(() -> connection.send(BytesBody.EMPTY.array()));
+    }
     if (ended) {
       given.cancel();
     } else {

@@ -5,6 +5,7 @@ import io.hv.http.EventStream;
 import io.hv.http.Headers;
 import io.hv.http.HttpException;
 import io.hv.http.Response;
+import io.hv.http.body.Backlog;
 import io.hv.http.body.Demand;
 import io.hv.http.body.Loops;
 import io.hv.loop.EventLoop;
@@ -29,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A cancel ends it from any state.
  */
-public final class EventFeed implements EventStream, Flow.Subscription {
+public final class EventFeed implements EventStream, Flow.Subscription, Backlog {
   private enum State {
     NEW,
     OPEN,
@@ -58,6 +59,7 @@ public final class EventFeed implements EventStream, Flow.Subscription {
   private long demand;
   private boolean aboveMark;
   private boolean unsettled;
+  private volatile Runnable growthListener = () -> {};
 
   /** Set on the loop, as the listener first hears of the stream. */
   private @Nullable Timer quiet;
@@ -158,6 +160,16 @@ public final class EventFeed implements EventStream, Flow.Subscription {
     }
   }
 
+  @Override
+  public synchronized long heldBytes() {
+    return waiting.readableBytes();
+  }
+
+  @Override
+  public void onGrowth(Runnable listener) {
+    growthListener = listener;
+  }
+
   private void announceClose() {
     if (quiet != null) {
       listener.onClose(this);
@@ -180,6 +192,8 @@ public final class EventFeed implements EventStream, Flow.Subscription {
     if (batch != null && quiet != null) {
       quiet.reset(keepAlive);
       subscriber.onNext(batch);
+    } else if (heldBytes() > 0) {
+      growthListener.run();
     }
     if (regainWritability()) {
       callBack(listener::onWritable);

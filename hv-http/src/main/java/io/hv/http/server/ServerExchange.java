@@ -114,6 +114,7 @@ final class ServerExchange implements Exchange, OutgoingBody.Owner {
   long heldBytes() {
     return head.sizeBytes()
         + (incoming == null ? 0L : incoming.collectedBytes())
+        + (outgoing == null ? 0 : outgoing.heldBytes())
         + (charged == null ? 0 : charged.array().length);
   }
 
