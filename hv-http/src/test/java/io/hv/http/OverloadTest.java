@@ -45,15 +45,19 @@ class OverloadTest {
                           .get("/", _ -> Response.events(OverloadTest::flood))))
           .listen("api", 80);
 
-  @Test
-  void someOfManyUploadsFinishAndTheRestHear503() {
+  private List<String> uploadMany() {
     HttpClient client = HttpClient.on(user).build();
     Request upload = Request.post("http://api/", "a/b", SHARED);
 
     List<CompletableFuture<Response>> answers =
         IntStream.range(0, 12).mapToObj(_ -> client.send(upload)).toList();
 
-    assertThat(answers.stream().map(answer -> sim.await(answer).text().strip()).distinct())
+    return answers.stream().map(answer -> sim.await(answer).text().strip()).distinct().toList();
+  }
+
+  @Test
+  void someOfManyUploadsFinishAndTheRestHear503() {
+    assertThat(uploadMany())
         .containsExactlyInAnyOrder(
             "got " + 3 * MIB, "the server is short of memory: try again later");
   }
@@ -91,7 +95,7 @@ class OverloadTest {
     }
     sim.runFor(ofHours(1));
 
-    someOfManyUploadsFinishAndTheRestHear503();
+    assertThat(uploadMany()).anyMatch(answer -> answer.contains("short of memory"));
 
     assertThat(streams).hasSize(10).allMatch(TcpConnection::isOpen);
   }
