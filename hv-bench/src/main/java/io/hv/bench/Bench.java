@@ -82,8 +82,8 @@ public final class Bench implements Callable<Integer> {
   @Option(
       names = "--warm",
       paramLabel = "SECONDS",
-      description = "The longest wait for a JIT compiler to fall quiet. Default: 12.")
-  private int warming = 12;
+      description = "The longest wait for a JIT compiler to fall quiet. Default: 20.")
+  private int warming = 20;
 
   @Option(names = "--jvm", paramLabel = "FLAG", description = "One more flag for every JVM raced.")
   private List<String> jvmFlags = new ArrayList<>();

@@ -51,11 +51,13 @@ public final class Hv {
 
   /** Exits with 0 on success, 1 if the example fails and 2 if the arguments are wrong. */
   public static void main(String[] args) {
+    // No option has these types, and picocli would look for each by reflection.
+    System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
     String[] words = args.length == 0 ? new String[] {"--help"} : args;
     System.exit(commandLine(words[0]).execute(words));
   }
 
-  static CommandLine commandLine(String firstWord) {
+  private static CommandLine commandLine(String firstWord) {
     CommandLine hv = new CommandLine(new Hv());
     String version = Hv.class.getModule().getDescriptor().rawVersion().orElseThrow();
     hv.getCommandSpec().version("hv " + version, "Java " + Runtime.version());

@@ -36,12 +36,7 @@ final class Sockopt {
       throws SocketException {
     for (Map.Entry<SocketOption<?>, Object> option : options.entrySet()) {
       String name = option.getKey().name();
-      int value =
-          switch (option.getValue()) {
-            case Boolean on -> on ? 1 : 0;
-            case NetworkInterface device -> device.getIndex();
-            case Object number -> (Integer) number;
-          };
+      int value = asInt(option.getValue());
       int result = setNamed(fd, name, value);
       // An IPv6 socket carries IPv4 as well, and has each IP option twice.
       if (result == 0 && family == AF_INET6) {
@@ -52,6 +47,14 @@ final class Sockopt {
             "cannot set %s to %s: %s".formatted(name, option.getValue(), Libc.strerror(-result)));
       }
     }
+  }
+
+  // Not a switch on types, whose first use would add milliseconds to a start-up.
+  private static int asInt(Object value) {
+    if (value instanceof Boolean on) {
+      return on ? 1 : 0;
+    }
+    return value instanceof NetworkInterface device ? device.getIndex() : (Integer) value;
   }
 
   private static int setNamed(int fd, String name, int value) {
