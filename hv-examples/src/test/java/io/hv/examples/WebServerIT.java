@@ -2,11 +2,14 @@ package io.hv.examples;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.net.ConnectException;
 import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -165,6 +168,27 @@ class WebServerIT {
   void aBadOptionCostsOneLine(String option, String cause) throws Exception {
     try (Child hv = webserver(driver, option)) {
       assertThat(hv.awaitFailure(2)).startsWith("hv webserver: ").contains(cause);
+    }
+  }
+
+  @Test
+  void aSignalBeforeLoggingHasStartedStillStopsItInOrder() throws Exception {
+    InetAddress loopback = InetAddress.ofLiteral("127.0.0.1");
+    int free;
+    try (ServerSocket probe = new ServerSocket(0, 1, loopback)) {
+      free = probe.getLocalPort();
+    }
+    try (Child hv = webserver(driver, "--port=" + free)) {
+      await()
+          .pollInterval(Duration.ofMillis(2))
+          .atMost(Duration.ofMinutes(1))
+          .ignoreException(ConnectException.class)
+          .untilAsserted(() -> new Socket(loopback, free).close());
+      hv.terminate();
+
+      hv.awaitExit();
+      assertThat(hv.err()).isEmpty();
+      assertThat(hv.out()).contains("stopped");
     }
   }
 

@@ -173,7 +173,12 @@ public final class TcpServer implements AutoCloseable {
         listener.close();
         throw e;
       }
-      server.acceptor.prepareToLog();
+      try {
+        server.acceptor.prepareToLog();
+      } catch (RuntimeException | Error brokenBackEnd) {
+        server.close();
+        throw brokenBackEnd;
+      }
       return server;
     }
   }
