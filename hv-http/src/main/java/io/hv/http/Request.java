@@ -326,7 +326,10 @@ public final class Request {
    * what a filter has set. Throws as {@link Headers#plus} does.
    */
   public Request withHeader(String name, String value) {
-    return withOwn(headers.with(name, value), name::equalsIgnoreCase);
+    Headers changed = headers.with(name, value);
+    return changed.hasToken("Connection", name)
+        ? withOwn(changed, name::equalsIgnoreCase)
+        : new Request(method, target, changed, body, exchange, values);
   }
 
   /** Replaces all the headers, and takes each off that list as {@link #withHeader} does. */

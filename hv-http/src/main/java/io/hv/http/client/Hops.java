@@ -53,11 +53,7 @@ final class Hops {
   /** Drops the headers of one hop, and those whose lower-case name passes the test. */
   private static Headers endToEnd(Headers headers, Predicate<String> alsoDropped) {
     Set<String> listed = new HashSet<>();
-    for (String value : headers.all("Connection")) {
-      for (String token : value.split(",", -1)) {
-        listed.add(token.strip().toLowerCase(Locale.ROOT));
-      }
-    }
+    headers.tokens("Connection").forEach(token -> listed.add(token.toLowerCase(Locale.ROOT)));
     return headers.without(
         given -> {
           String name = given.toLowerCase(Locale.ROOT);

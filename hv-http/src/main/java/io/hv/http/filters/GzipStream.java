@@ -1,6 +1,5 @@
 package io.hv.http.filters;
 
-import io.hv.http.body.Backlog;
 import io.hv.http.body.Demand;
 import io.hv.http.body.Serial;
 import java.nio.ByteBuffer;
@@ -11,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * Compresses a stream, one buffer for each, so that nothing that was published is held back. One
  * more ends it, when that has been asked for. Safe on any thread.
  */
-final class GzipStream implements Flow.Subscriber<ByteBuffer>, Flow.Subscription, Backlog {
+final class GzipStream implements Flow.Subscriber<ByteBuffer>, Flow.Subscription {
   private final Flow.Subscriber<? super ByteBuffer> reader;
   private final Serial serial = new Serial(null);
   private volatile Flow.Subscription source = Demand.none();
@@ -68,18 +67,6 @@ final class GzipStream implements Flow.Subscriber<ByteBuffer>, Flow.Subscription
   @Override
   public void onComplete() {
     change(() -> complete = true);
-  }
-
-  @Override
-  public long heldBytes() {
-    return source instanceof Backlog backlog ? backlog.heldBytes() : 0;
-  }
-
-  @Override
-  public void onGrowth(Runnable listener) {
-    if (source instanceof Backlog backlog) {
-      backlog.onGrowth(listener);
-    }
   }
 
   private void change(Runnable update) {

@@ -7,6 +7,7 @@ import static java.time.Duration.ofSeconds;
 import io.hv.loop.EventLoop;
 import io.hv.loop.EventLoopGroup;
 import io.hv.sim.Simulation;
+import io.hv.timer.Scheduler;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -106,6 +107,12 @@ final class Storm {
   /** Runs an action on a loop of its own, which to every program is another thread. */
   void after(Duration delay, Runnable action) {
     director.runAfter(delay, action);
+  }
+
+  /** Runs an action at once or after a stall, from another loop or on a timer of {@code own}. */
+  void afterPause(boolean fromAfar, Scheduler own, Runnable action) {
+    Duration pause = strikes(Fault.STALLS, 3) ? stall() : Duration.ZERO;
+    (fromAfar ? director : own).runAfter(pause, action);
   }
 
   /** Runs an action on {@code loop}, unless that has ended by then. */

@@ -6,7 +6,6 @@ import static java.time.Duration.ofSeconds;
 import io.hv.net.Buffer;
 import io.hv.net.ConnectionHandler;
 import io.hv.net.TcpConnection;
-import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -45,12 +44,7 @@ final class TcpTalker implements ConnectionHandler {
   }
 
   private void talkLater(TcpConnection connection) {
-    Duration pause = storm.strikes(Fault.STALLS, 3) ? storm.stall() : Duration.ZERO;
-    if (fromAfar) {
-      storm.after(pause, () -> talk(connection));
-    } else {
-      connection.runAfter(pause, () -> talk(connection));
-    }
+    storm.afterPause(fromAfar, connection, () -> talk(connection));
   }
 
   private void talk(TcpConnection connection) {

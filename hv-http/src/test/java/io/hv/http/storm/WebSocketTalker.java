@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.time.Duration.ofSeconds;
 
 import io.hv.http.WebSocket;
-import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -41,12 +40,7 @@ final class WebSocketTalker implements WebSocket.Listener {
   }
 
   private void talkLater(WebSocket socket) {
-    Duration pause = storm.strikes(Fault.STALLS, 3) ? storm.stall() : Duration.ZERO;
-    if (fromAfar) {
-      storm.after(pause, () -> talk(socket));
-    } else {
-      socket.runAfter(pause, () -> talk(socket));
-    }
+    storm.afterPause(fromAfar, socket, () -> talk(socket));
   }
 
   private void talk(WebSocket socket) {
