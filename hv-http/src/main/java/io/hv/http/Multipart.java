@@ -1,21 +1,14 @@
 package io.hv.http;
 
 import io.hv.http.blocking.Job;
-import io.hv.http.body.BytesBody;
 import io.hv.http.body.Loops;
 import io.hv.http.body.StreamBody;
-import io.hv.http.codec.Charsets;
 import io.hv.http.multipart.PartParser;
 import io.hv.http.multipart.PartStream;
 import io.hv.loop.EventLoop;
-import java.util.Collections;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,30 +55,18 @@ public final class Multipart implements AutoCloseable {
       throw new IllegalArgumentException(
           "maxParts and maxHeadBytes must be positive, but are " + maxParts + ", " + maxHeadBytes);
     }
-    Multipart form = new Multipart(request.body(), parser(request, maxParts, maxHeadBytes));
+    Multipart form =
+        new Multipart(request.body(), parser(request.headers(), maxParts, maxHeadBytes));
     Job.closeAtEnd(form::close);
     return form;
   }
 
-  static PartParser parser(Request request) {
-    return parser(request, DEFAULT_MAX_PARTS, DEFAULT_MAX_HEAD_BYTES);
+  static PartParser parser(Headers headers) {
+    return parser(headers, DEFAULT_MAX_PARTS, DEFAULT_MAX_HEAD_BYTES);
   }
 
-  private static PartParser parser(Request request, int maxParts, int maxHeadBytes) {
-    return new PartParser(request.header("Content-Type").orElse(""), maxParts, maxHeadBytes);
-  }
-
-  /** Returns the text of the parts that are not files. They must be in memory. */
-  static Map<String, List<String>> fields(List<Part> parts) {
-    var texts =
-        Collectors.mapping(
-            (Part part) -> Charsets.decode(part.headers(), BytesBody.arrayOf(part.body())),
-            Collectors.toList());
-    Map<String, List<String>> fields =
-        parts.stream()
-            .filter(part -> part.filename().isEmpty())
-            .collect(Collectors.groupingBy(Part::name, LinkedHashMap::new, texts));
-    return Collections.unmodifiableMap(fields);
+  private static PartParser parser(Headers headers, int maxParts, int maxHeadBytes) {
+    return new PartParser(headers.get("Content-Type").orElse(""), maxParts, maxHeadBytes);
   }
 
   /**

@@ -6,12 +6,10 @@ import io.hv.http.body.BytesBody;
 import io.hv.http.body.Collector;
 import io.hv.http.codec.Charsets;
 import io.hv.http.codec.Fields;
-import io.hv.http.codec.Parameters;
 import io.hv.http.codec.Percent;
 import io.hv.http.codec.Syntax;
 import io.hv.http.codec.Target;
 import io.hv.http.codec.UrlEncoded;
-import io.hv.http.multipart.PartParser;
 import io.hv.http.routing.Deferred;
 import io.hv.http.routing.PathPattern;
 import io.hv.loop.EventLoop;
@@ -33,7 +31,6 @@ import org.jspecify.annotations.Nullable;
 public final class Request {
   static final int DEFAULT_MAX_BODY_BYTES = 10 * 1024 * 1024;
 
-  private static final String FORM_TYPE = "application/x-www-form-urlencoded";
   private static final Attribute<PathPattern.Match> MATCH = Attribute.named("route");
 
   /**
@@ -50,6 +47,9 @@ public final class Request {
   private final Body body;
   private final @Nullable Exchange exchange;
   private final @Nullable Values values;
+
+  /** Made on demand, and not volatile: threads that race to it at worst each make their own. */
+  private @Nullable ParsedFields parsed;
 
   private Request(
       String method,
@@ -154,12 +154,28 @@ public final class Request {
 
   /** Returns the first value of a query parameter, decoded. With no {@code =}, that is "". */
   public Optional<String> query(String name) {
-    return UrlEncoded.first(target, queryStart(), UTF_8, name);
+    // A scan is cheaper than a map for a few names. Whoever asks for many has listed them first.
+    return parsed == null
+        ? UrlEncoded.first(target, queryStart(), UTF_8, name)
+        : first(queryParams(), name);
   }
 
-  /** Returns all the query's parameters, decoded and in order. */
+  /** Returns all the query's parameters, decoded, in order and unmodifiable. */
   public Map<String, List<String>> queryParams() {
-    return UrlEncoded.all(target, queryStart(), UTF_8);
+    return parsed().query();
+  }
+
+  private ParsedFields parsed() {
+    ParsedFields known = parsed;
+    if (known == null) {
+      known = new ParsedFields(target, headers, body);
+      parsed = known;
+    }
+    return known;
+  }
+
+  private static Optional<String> first(Map<String, List<String>> fields, String name) {
+    return Optional.ofNullable(fields.get(name)).map(List::getFirst);
   }
 
   private int queryStart() {
@@ -207,38 +223,29 @@ public final class Request {
    * Returns the first value of a field of a posted form, URL-encoded or multipart, decoded. Files
    * are not fields. Throws as {@link #bytes} and {@link #parts} do.
    *
-   * @throws HttpException 415, if {@code Content-Type} names anything but a form
+   * @throws HttpException 415, if {@code Content-Type} names anything but a form, and 400 past
+   *     10,000 fields
    */
   public Optional<String> form(String name) {
-    return isMultipart()
-        ? Optional.ofNullable(formParams().get(name)).map(List::getFirst)
-        : UrlEncoded.first(text(), 0, Charsets.of(headers), name);
+    return first(formParams(), name);
   }
 
-  /** Returns all the fields of a form. Throws as {@link #form} does, or a 400 past 10,000. */
+  /** Returns all the fields of a form, unmodifiable. Throws as {@link #form} does. */
   public Map<String, List<String>> formParams() {
-    return isMultipart()
-        ? Multipart.fields(parts())
-        : UrlEncoded.all(text(), 0, Charsets.of(headers));
-  }
-
-  private boolean isMultipart() {
-    String type = Parameters.parse(header("Content-Type").orElse(FORM_TYPE)).value();
-    if (!type.equals(FORM_TYPE) && !type.equals(PartParser.TYPE)) {
-      throw new HttpException(415, "the body is " + Syntax.quote(type) + ": send " + FORM_TYPE);
-    }
-    return !type.equals(FORM_TYPE);
+    collectedBody();
+    return parsed().form();
   }
 
   /**
-   * Parses a {@code multipart/form-data} body that is in memory, anew at each call. {@link
-   * Multipart} reads one of any size. Throws as {@link #bytes} does.
+   * Returns the parts of a {@code multipart/form-data} body that is in memory. {@link Multipart}
+   * reads one of any size. Throws as {@link #bytes} does.
    *
    * @throws HttpException 415 for another type, 400 if it is malformed, and 413 past 1,000 parts or
    *     8 KiB in a part's head
    */
   public List<Part> parts() {
-    return Multipart.parser(this).parseAll(collectedBody());
+    collectedBody();
+    return parsed().parts();
   }
 
   /** Returns the first of the {@link #parts} with this name. */
@@ -290,8 +297,14 @@ public final class Request {
 
   /** Attaches a value, in place of any that the key had. */
   public <T> Request with(Attribute<T> key, T value) {
-    Values more = new Values(key, Objects.requireNonNull(value, "value"), values);
-    return new Request(method, target, headers, body, exchange, more);
+    return sameContent(method, new Values(key, Objects.requireNonNull(value, "value"), values));
+  }
+
+  /** What a filter has parsed stays parsed for the handler. */
+  private Request sameContent(String newMethod, @Nullable Values newValues) {
+    Request copy = new Request(newMethod, target, headers, body, exchange, newValues);
+    copy.parsed = parsed;
+    return copy;
   }
 
   /** Returns the value that was attached {@link #with} this key. */
@@ -311,8 +324,7 @@ public final class Request {
 
   /** Changes the method. From a filter, that changes the route. */
   public Request withMethod(String newMethod) {
-    Syntax.requireToken("the method", newMethod);
-    return new Request(newMethod, target, headers, body, exchange, values);
+    return sameContent(Syntax.requireToken("the method", newMethod), values);
   }
 
   /** Changes the target to a URL as {@link #of} takes it. From a filter, that changes the route. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -48,6 +49,49 @@ class MessageTest {
         .isInstanceOfSatisfying(HttpException.class, e -> assertThat(e.status()).isEqualTo(415));
     assertThatThrownBy(() -> Request.post("/", FORM, Body.of("a&".repeat(10_001))).formParams())
         .hasMessageContaining("10000 fields");
+  }
+
+  @Test
+  void formIsParsedOnceAlsoWhenAFilterReadsItFirst() {
+    String parts = "--b\r\nContent-Disposition: form-data; name=a\r\n\r\none\r\n--b--";
+    Request multipart = Request.post("/7", "multipart/form-data; boundary=b", Body.of(parts));
+    List<String> seen = new ArrayList<>();
+    Router routes =
+        new Router()
+            .filter(
+                (request, next) ->
+                    request.collect(
+                        whole -> {
+                          seen.add(whole.form("a").orElseThrow());
+                          return next.handle(whole.withMethod("PUT"));
+                        }))
+            .put(
+                "/{id}",
+                request -> {
+                  seen.add(request.form("a").orElseThrow());
+                  return Response.of(204);
+                });
+
+    for (Request request : List.of(multipart, Request.post("/7", FORM, Body.of("a=one")))) {
+      seen.clear();
+      routes.handle(request).toFuture().join();
+      assertThat(seen).containsExactly("one", "one");
+      assertThat(seen.getLast()).isSameAs(seen.getFirst());
+    }
+    assertThat(multipart.part("a").orElseThrow()).isSameAs(multipart.parts().getFirst());
+  }
+
+  @Test
+  void whatIsParsedIsKeptCannotBeChangedAndIsNotTakenForThatOfOtherContent() {
+    Request request = Request.post("/?q=1", FORM, Body.of("f=1"));
+
+    assertThat(request.queryParams()).isSameAs(request.queryParams());
+    assertThat(request.query("q").orElseThrow()).isSameAs(request.query("q").orElseThrow());
+    assertThat(request.queryParams().get("q")).isUnmodifiable();
+    assertThat(request.formParams().get("f")).isUnmodifiable();
+    assertThat(request.withTarget("/?q=2").query("q")).contains("2");
+    assertThat(request.withBody(Body.of("f=2")).form("f")).contains("2");
+    assertThatThrownBy(() -> request.withBodyHidden().form("f")).hasMessageContaining("collect");
   }
 
   @Test

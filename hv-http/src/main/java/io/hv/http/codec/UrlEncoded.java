@@ -36,7 +36,7 @@ public final class UrlEncoded {
     return Optional.empty();
   }
 
-  /** Returns every value of every name, in order. */
+  /** Returns every value of every name, in order and unmodifiable. */
   public static Map<String, List<String>> all(String text, int from, Charset charset) {
     Map<String, List<String>> fields = new LinkedHashMap<>();
     int count = 0;
@@ -46,6 +46,7 @@ public final class UrlEncoded {
       }
       fields.computeIfAbsent(field.name(), _ -> new ArrayList<>(1)).add(field.value());
     }
+    fields.replaceAll((_, values) -> List.copyOf(values));
     return Collections.unmodifiableMap(fields);
   }
 
