@@ -9,6 +9,7 @@ import io.hv.http.body.Collector;
 import io.hv.http.body.FileBody;
 import io.hv.http.body.FileSaver;
 import io.hv.http.body.Limiter;
+import io.hv.http.body.Loops;
 import io.hv.http.body.StreamBody;
 import io.hv.net.OpenFile;
 import java.io.IOException;
@@ -60,7 +61,7 @@ public sealed interface Body extends Flow.Publisher<ByteBuffer>
 
   /** Opens a regular file now, on this thread, to be sent whole. */
   static Body file(Path path) throws IOException {
-    return FileBody.open(path);
+    return FileBody.open(Loops.current(), path).whole();
   }
 
   /**

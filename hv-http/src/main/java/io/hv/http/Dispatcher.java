@@ -62,6 +62,9 @@ final class Dispatcher implements Handler {
 
   private Reply withoutRoute(Request request) throws Exception {
     Set<String> methods = tree.methods(request.target());
+    if (isMissingFile(request)) {
+      methods.remove("GET");
+    }
     if (methods.isEmpty()) {
       return notFound.handle(request);
     }
@@ -75,6 +78,14 @@ final class Dispatcher implements Handler {
             ? Response.of(204)
             : recover(request, new HttpException(405, "Method Not Allowed: use " + allow));
     return reply.map(response -> response.withHeader("Allow", allow));
+  }
+
+  /** A route for files matches every path below it, but has only those that exist. */
+  private boolean isMissingFile(Request request) {
+    Route route = tree.find("GET", request.target());
+    return route != null
+        && route.handler() instanceof StaticFiles files
+        && files.find(request.withMatch(route.pattern())) == null;
   }
 
   private Reply guarded(Handler handler, Request request) {

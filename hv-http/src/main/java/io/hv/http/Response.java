@@ -5,6 +5,8 @@ import io.hv.http.codec.Charsets;
 import io.hv.http.codec.Fields;
 import io.hv.http.codec.Percent;
 import io.hv.http.codec.Status;
+import io.hv.http.content.Conditional;
+import io.hv.http.content.Content;
 import io.hv.http.events.EventFeed;
 import io.hv.http.routing.Deferred;
 import io.hv.net.ConnectionHandler;
@@ -78,9 +80,18 @@ public final class Response implements Reply {
     return typed(contentType).withBody(Body.of(bytes));
   }
 
-  /** Makes a 200 of a file, as {@link Body#file(Path)} does. */
-  public static Response file(String contentType, Path file) throws IOException {
-    return typed(contentType).withBody(Body.file(file));
+  /**
+   * Answers with a file, which is opened now. A GET or HEAD is answered as {@link StaticFiles} does
+   * it, so the status may be 206, 304, 412 or 416 as well as 200. For a file under a status of your
+   * own, use {@link Body#file(Path)}.
+   */
+  public static Response file(Request request, String contentType, Path file) throws IOException {
+    Response empty = typed(contentType); // A bad type has to throw before the file is open.
+    if (!request.method().equals("GET") && !request.method().equals("HEAD")) {
+      return empty.withBody(Body.file(file));
+    }
+    Content content = Content.open(request, file);
+    return Conditional.answer(request, content, contentType, Conditional.DEFAULT_HEADERS);
   }
 
   /** Makes a 200 of a stream, as {@link Body#stream(Flow.Publisher)} does. A body is itself one. */

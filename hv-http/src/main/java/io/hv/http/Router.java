@@ -126,7 +126,10 @@ public final class Router implements Handler {
     return files(prefix, StaticFiles.folder(folder));
   }
 
-  /** Serves files at and below {@code prefix}. One that is missing goes to {@link #notFound}. */
+  /**
+   * Serves files at and below {@code prefix}. A request of any method for one that is missing goes
+   * to {@link #notFound}.
+   */
   public Router files(String prefix, StaticFiles files) {
     return add("GET", withoutSlash(prefix) + "/*", Objects.requireNonNull(files, "files"));
   }

@@ -6,11 +6,11 @@ import io.hv.http.content.Folder;
 import io.hv.http.content.Listing;
 import io.hv.http.content.MediaTypes;
 import io.hv.http.content.Resources;
-import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URL;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,9 +36,7 @@ public final class StaticFiles implements Handler {
   }
 
   private static StaticFiles of(FileTree tree) {
-    // Left to guess, browsers keep an old script for days, and run an upload that looks like one.
-    Headers headers = Headers.of("Cache-Control", "no-cache", "X-Content-Type-Options", "nosniff");
-    return new StaticFiles(tree, false, headers, Dispatcher::notFound);
+    return new StaticFiles(tree, false, Conditional.DEFAULT_HEADERS, Dispatcher::notFound);
   }
 
   /**
@@ -84,6 +82,11 @@ public final class StaticFiles implements Handler {
 
   @Override
   public Reply handle(Request request) throws Exception {
+    return Objects.requireNonNullElse(find(request), notFound).handle(request);
+  }
+
+  /** Returns what answers a GET of the request's path, or null if nothing is there. */
+  @Nullable Handler find(Request request) {
     String rawPath = request.rawPath();
     String path = request.pathParam("*");
     boolean asFolder = rawPath.endsWith("/");
@@ -92,21 +95,23 @@ public final class StaticFiles implements Handler {
     boolean plain = !rawPath.contains("//") && !rawPath.contains("%2F") && !rawPath.contains("%2f");
     FileTree.Entry entry = plain && FileTree.arePublic(names) ? tree.find(names) : null;
     if (entry instanceof FileTree.File file && !asFolder) {
-      return send(request, file, names.getLast());
+      return sending(file, names.getLast());
     }
     if (entry instanceof FileTree.Directory directory) {
       if (tree.find(FileTree.child(names, INDEX)) instanceof FileTree.File index) {
-        return asFolder ? send(request, index, INDEX) : addSlash(request);
+        return asFolder ? sending(index, INDEX) : StaticFiles::addSlash;
       }
       if (listings) {
-        return asFolder ? Listing.of(request, directory, !names.isEmpty()) : addSlash(request);
+        return asFolder
+            ? get -> Listing.of(get, directory, !names.isEmpty())
+            : StaticFiles::addSlash;
       }
     }
-    return notFound.handle(request);
+    return null;
   }
 
-  private Response send(Request request, FileTree.File file, String name) throws IOException {
-    return Conditional.answer(request, file.open(request), MediaTypes.of(name), headers);
+  private Handler sending(FileTree.File file, String name) {
+    return request -> Conditional.answer(request, file.open(request), MediaTypes.of(name), headers);
   }
 
   /** The location is relative, so it holds behind a proxy and cannot name another host. */

@@ -162,7 +162,7 @@ class GzipFilterTest extends ServerFixture {
     routes.get(
         "/report",
         _ -> {
-          Response response = Response.file("text/plain", report);
+          Response response = Response.stream("text/plain", Body.file(report));
           Files.delete(report);
           Files.writeString(report, "x".repeat(text.length()));
           return response;

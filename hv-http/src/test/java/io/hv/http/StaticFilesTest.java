@@ -188,6 +188,44 @@ class StaticFilesTest extends ServerFixture {
   }
 
   @Test
+  void otherMethodsGet405OnlyWhereThereIsAFile() throws IOException {
+    routes.files("/", root);
+
+    assertThat(send(head("POST /ten.txt")).readHead()).contains(" 405 ", "GET, HEAD, OPTIONS\r");
+    assertThat(send(head("POST /list/")).readHead()).contains(" 405 ");
+    assertThat(send(head("POST /hello")).readHead()).contains(" 405 ");
+    assertThat(send(head("PUT /echo")).readHead()).contains(" 405 ", "Allow: OPTIONS, POST\r");
+    for (String start : List.of("POST /nothing", "POST /", "OPTIONS /s/x", "DELETE /../secret")) {
+      assertThat(send(head(start)).readResponse()).as(start).isEqualTo(MISSING);
+    }
+  }
+
+  @Test
+  void fileFromAHandlerAnswersRangesAndConditionsOfAGet() throws IOException {
+    Handler video = request -> Response.file(request, "video/mp4", root.resolve("ten.txt"));
+    routes.route(Router.ANY_METHOD, "/video", video).get("/blocking", Handler.blocking(video));
+
+    for (String path : List.of("/video", "/blocking")) {
+      assertThat(headOf(path)).contains("video/mp4", "Accept-Ranges: bytes", DATE, "no-cache");
+      assertThat(get(path)).isEqualTo(WHOLE);
+      assertThat(get(path, "Range: bytes=2-4")).isEqualTo("206 234");
+      assertThat(get(path, "Range: bytes=10-")).startsWith("416");
+      assertThat(get(path, "If-None-Match: " + etag(path))).isEqualTo("304 ");
+    }
+    assertThat(send(head("POST /video", "If-None-Match: *")).readResponse()).isEqualTo(WHOLE);
+  }
+
+  @Test
+  void requestMadeByHandGetsAFileWithoutALoop() {
+    Request request = Request.get("/s/ten.txt").withHeader("Range", "bytes=7-");
+
+    Response response = routes.handle(request).toFuture().join();
+
+    assertThat(response.header("Last-Modified")).contains(DATE);
+    assertThat(response.body().collect(10).join().text()).isEqualTo("789");
+  }
+
+  @Test
   void resourcesAreServedFromAJarAFolderOrTheImage() throws IOException {
     Path jar = outside.resolve("an app.jar");
     try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(jar))) {

@@ -29,7 +29,7 @@ class StreamingTest extends ServerFixture {
     routes
         .get("/tap", _ -> Response.stream("a/b", tap))
         .get("/endless", _ -> Response.stream("a/b", Body.endless(tap)))
-        .get("/file", _ -> Response.file("a/b", folder.resolve("file")))
+        .get("/file", request -> Response.file(request, "a/b", folder.resolve("file")))
         .streaming("PUT", "/mirror", Long.MAX_VALUE, r -> Response.stream("a/b", r.body()))
         .streaming(
             "PUT",

@@ -1,6 +1,5 @@
 package io.hv.http.blocking;
 
-import io.hv.http.Exchange;
 import io.hv.http.Handler;
 import io.hv.http.HttpException;
 import io.hv.http.Reply;
@@ -30,7 +29,7 @@ public final class BlockingHandler implements Handler {
     if (running.getAndUpdate(count -> count < maxRunning ? count + 1 : count) >= maxRunning) {
       throw new HttpException(503, "busy with " + maxRunning + " requests: try again later");
     }
-    EventLoop loop = request.exchange().map(Exchange::loop).orElseGet(Loops::current);
+    EventLoop loop = Loops.of(request);
     Job job = new Job(loop, running);
     CompletableFuture<Reply> reply = new CompletableFuture<>();
     CompletableFuture<Reply> made = new CompletableFuture<>();

@@ -12,13 +12,18 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Instant;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Flow;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /** Part of an open file. The first reader takes the file, and closes it. */
 public final class FileBody implements Body {
+  /** All of a file, and when it had last been changed. */
+  public record Opened(FileBody whole, Instant lastModified) {}
+
   private sealed interface Source {
     int read(ByteBuffer into, long position) throws IOException;
 
@@ -75,17 +80,24 @@ public final class FileBody implements Body {
     return new FileBody(new Sendable(file), position, count);
   }
 
-  public static FileBody open(Path path) throws IOException {
-    EventLoop loop = Loops.current();
+  /** Opens a regular file, so that the system can send it if there is a loop. */
+  public static Opened open(@Nullable EventLoop loop, Path path) throws IOException {
     if (loop != null) {
       OpenFile file = OpenFile.open(loop, path);
-      return of(file, 0, file.size());
+      return new Opened(of(file, 0, file.size()), file.lastModified());
     }
     BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
     if (!attributes.isRegularFile()) {
       throw new FileSystemException(path.toString(), null, "not a regular file");
     }
-    return of(FileChannel.open(path), 0, attributes.size());
+    return new Opened(
+        of(FileChannel.open(path), 0, attributes.size()),
+        attributes.lastModifiedTime().toInstant());
+  }
+
+  /** Returns part of this, to be used in its place. */
+  public FileBody slice(long offset, long length) {
+    return new FileBody(source, position + offset, length);
   }
 
   @Override

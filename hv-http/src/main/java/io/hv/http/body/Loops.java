@@ -1,5 +1,6 @@
 package io.hv.http.body;
 
+import io.hv.http.Request;
 import io.hv.loop.EventLoop;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -18,6 +19,11 @@ public final class Loops {
 
   public static @Nullable EventLoop current() {
     return EventLoop.current().orElse(null);
+  }
+
+  /** Returns the loop that received a request, or for one made by hand, the caller's. */
+  public static @Nullable EventLoop of(Request request) {
+    return request.exchange().isPresent() ? request.loop() : current();
   }
 
   /** Returns the loop that the calling thread is, or that it is {@link #workingFor}. */

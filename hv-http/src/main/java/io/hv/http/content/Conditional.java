@@ -11,6 +11,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses between all of a file, part of it and none, in the order of RFC 9110, 13.2.2. */
 public final class Conditional {
+  /** Left to guess, browsers keep an old script for days, and run an upload that looks like one. */
+  public static final Headers DEFAULT_HEADERS =
+      Headers.of("Cache-Control", "no-cache", "X-Content-Type-Options", "nosniff");
+
   private Conditional() {}
 
   /** Takes over {@code content}, and adds {@code common} to any answer but a refusal. */

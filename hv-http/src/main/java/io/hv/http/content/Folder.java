@@ -2,18 +2,14 @@ package io.hv.http.content;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
-import io.hv.http.Body;
 import io.hv.http.HttpException;
 import io.hv.http.Request;
-import io.hv.net.OpenFile;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.time.Instant;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -68,19 +64,13 @@ public final class Folder implements FileTree {
   }
 
   private static Content open(Request request, Path path) throws IOException {
-    OpenFile file;
     try {
-      file = OpenFile.open(request.loop(), path);
+      return Content.open(request, path);
     } catch (NoSuchFileException justDeleted) {
       throw new HttpException(404, "Not Found");
     } catch (AccessDeniedException e) {
       throw unreadable();
     }
-    Instant changed = file.lastModified();
-    long nanos = changed.getEpochSecond() * 1_000_000_000 + changed.getNano();
-    String etag = '"' + HexFormat.of().toHexDigits(nanos) + '-' + file.size() + '"';
-    return new Content(
-        file.size(), etag, changed, (position, count) -> Body.file(file, position, count));
   }
 
   private List<String> list(Path folder, List<String> names, int limit) throws IOException {
