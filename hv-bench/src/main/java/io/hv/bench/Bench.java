@@ -12,6 +12,7 @@ import io.hv.bench.harness.Table;
 import io.hv.bench.http.FeatureTable;
 import io.hv.bench.http.HttpTable;
 import io.hv.bench.http.OutboundTable;
+import io.hv.bench.http.SizeRows;
 import io.hv.bench.tcp.TcpTable;
 import io.hv.bench.timers.TimerTable;
 import io.hv.bench.websocket.WebSocketTable;
@@ -39,7 +40,8 @@ public final class Bench implements Callable<Integer> {
           FeatureTable.table(),
           OutboundTable.table(),
           WebSocketTable.table(),
-          TcpTable.table());
+          TcpTable.table(),
+          sizes());
 
   /** The rows of the chart, wins or not, and their labels. */
   static final Map<String, String> HEADLINES =
@@ -130,6 +132,15 @@ public final class Bench implements Callable<Integer> {
       }
     }
     return 0;
+  }
+
+  private static Table sizes() {
+    return new Table(
+        "sizes",
+        "Small, usual and large",
+        Duration.ofMillis(500),
+        Stream.concat(Stream.of(SizeRows.heat(), TcpTable.sizes()), TimerTable.sizes().stream())
+            .toList());
   }
 
   /** Adds a table that repeats each kind of work in which the driver has a part. */

@@ -114,14 +114,18 @@ public record Race(int rounds, Duration length, Duration longestWarming, List<St
     long start = System.nanoTime();
     boolean settled = false;
     int runs = 0;
+    int quietRuns = 0;
     while (runs < rows.size()
         || (!settled && System.nanoTime() - start < longestWarming.toNanos())) {
       long before = System.nanoTime();
       long compiled = entrant.compilerNanos();
       measure(rows.get(runs++ % rows.size()), name, entrant, WARMING_ROUND);
-      settled =
+      boolean quiet =
           entrant.compilerNanos() - compiled
               < SETTLED_COMPILER_SHARE * (System.nanoTime() - before);
+      quietRuns = quiet ? quietRuns + 1 : 0;
+      // Among many rows, one that is quiet says little about the others.
+      settled = quietRuns > rows.size() / 6;
       if (entrant.compilerNanos() == 0) {
         return; // Not a JVM.
       }

@@ -8,6 +8,7 @@ import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.transport.Transport;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
 /**
  * The set-up that Vert.x's contenders share: one loop on epoll, and no feature that goes unused.
@@ -32,16 +33,16 @@ public final class VertxLoop {
   }
 
   /** Sets a server up in a verticle, listens on a loopback port, and returns it. */
-  public static int listen(BiConsumer<Vertx, HttpServer> setUp) {
+  public static int listen(
+      Consumer<HttpServerOptions> changes, BiConsumer<Vertx, HttpServer> setUp) {
     Vertx vertx = start();
     CompletableFuture<Integer> port = new CompletableFuture<>();
     Deployable verticle =
         _ -> {
-          HttpServer server =
-              vertx.createHttpServer(
-                  new HttpServerOptions()
-                      .setHttp2ClearTextEnabled(false)
-                      .setStrictThreadMode(true));
+          HttpServerOptions options =
+              new HttpServerOptions().setHttp2ClearTextEnabled(false).setStrictThreadMode(true);
+          changes.accept(options);
+          HttpServer server = vertx.createHttpServer(options);
           server.exceptionHandler(_ -> {}); // A load ends by resetting its connections.
           setUp.accept(vertx, server);
           return server.listen(0, "127.0.0.1").map(bound -> port.complete(bound.actualPort()));

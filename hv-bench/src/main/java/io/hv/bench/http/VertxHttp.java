@@ -5,8 +5,10 @@ import io.hv.bench.harness.VertxLoop;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
+import io.vertx.ext.web.Route;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import io.vertx.ext.web.handler.BodyHandler;
@@ -28,15 +30,26 @@ final class VertxHttp {
     vertx.setPeriodic(1000, _ -> date = HttpHeaders.createOptimized(Plaintext.date()));
   }
 
-  /** Takes "plaintext" or "app". */
+  /** Takes "plaintext", "app" or "sizes". */
   static void main(String[] args) {
     System.setProperty("vertx.disableWebsockets", "true");
     Child.serve(
         VertxLoop.listen(
+            args[0].equals("sizes") ? VertxHttp::allowSizes : _ -> {},
             (vertx, server) -> {
               VertxHttp http = new VertxHttp(vertx);
-              server.requestHandler(args[0].equals("app") ? http.app(vertx) : http::plaintext);
+              server.requestHandler(
+                  switch (args[0]) {
+                    case "app" -> http.app(vertx);
+                    case "sizes" -> http.sizes(vertx);
+                    default -> http::plaintext;
+                  });
             }));
+  }
+
+  // Strict mode forbids a reply from a worker's thread.
+  private static void allowSizes(HttpServerOptions options) {
+    options.setMaxHeaderSize(32 << 10).setMaxFormFields(1_000).setStrictThreadMode(false);
   }
 
   private void plaintext(HttpServerRequest request) {
@@ -47,13 +60,62 @@ final class VertxHttp {
     }
   }
 
-  // Routes are tried in turn, so the two that are not about routing come first.
-  private Router app(Vertx vertx) {
+  private Router echo(Vertx vertx) {
     Router router = Router.router(vertx);
     router
         .post("/echo")
         .handler(BodyHandler.create(false))
         .handler(context -> reply(context.request(), BINARY).end(context.body().buffer()));
+    return router;
+  }
+
+  private Router sizes(Vertx vertx) {
+    Router router = echo(vertx);
+    router
+        .get("/header")
+        .handler(
+            context -> number(context, context.request().getHeader(SizeRows.LAST_HEADER).length()));
+    router.post("/form").handler(this::form);
+    router.get("/deferred").handler(context -> vertx.runOnContext(_ -> hello(context)));
+    router.get("/blocking").blockingHandler(this::hello, false);
+    for (int depth : SizeRows.DEPTHS) {
+      Route route = router.get("/filters" + depth + "/count");
+      for (int i = 0; i < depth; i++) {
+        CharSequence header = HttpHeaders.createOptimized("X-Filter-" + i);
+        route.handler(
+            context -> {
+              context.response().putHeader(header, "passed");
+              context.put("count", context.get("count", 0) + 1).next();
+            });
+      }
+      route.handler(context -> number(context, context.get("count", 0)));
+    }
+    return router;
+  }
+
+  // Not BodyHandler, which would write each file to disk.
+  private void form(RoutingContext context) {
+    long[] bytes = {0};
+    HttpServerRequest request = context.request().setExpectMultipart(true);
+    request.uploadHandler(file -> file.handler(piece -> bytes[0] += piece.length()));
+    request.endHandler(
+        _ -> {
+          request.formAttributes().forEach((_, value) -> bytes[0] += value.length());
+          number(context, bytes[0]);
+        });
+  }
+
+  private void hello(RoutingContext context) {
+    reply(context.request(), TEXT).end(BODY);
+  }
+
+  private void number(RoutingContext context, long value) {
+    reply(context.request(), TEXT).end("" + value);
+  }
+
+  // Routes are tried in turn, so the two that are not about routing come first.
+  private Router app(Vertx vertx) {
+    Router router = echo(vertx);
     router.get("/stream").handler(this::stream);
     for (int i = 0; i < App.ROUTES; i++) {
       int route = i;

@@ -22,6 +22,9 @@ final class HvEcho {
           case "lines" -> server.framing(Framing.lines()).handler(TcpConnection::sendFrame);
           case "length" ->
               server.framing(Framing.lengthPrefix(4)).handler(TcpConnection::sendFrame);
+          case "worker" ->
+              server.handler(
+                  (connection, in) -> Worker.echo(in.readBytes(), connection::send, () -> {}));
           case "tls" ->
               server
                   .tls(Tls.server(SelfSigned.context(Path.of(args[1]))))

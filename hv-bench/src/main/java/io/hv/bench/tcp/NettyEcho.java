@@ -3,10 +3,14 @@ package io.hv.bench.tcp;
 import io.hv.bench.harness.Child;
 import io.hv.bench.harness.NettyServer;
 import io.hv.bench.load.SelfSigned;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandler.Sharable;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.handler.codec.LengthFieldBasedFrameDecoder;
 import io.netty.handler.codec.LineBasedFrameDecoder;
 import io.netty.handler.codec.http.HttpObjectAggregator;
@@ -38,6 +42,7 @@ public final class NettyEcho extends ChannelInboundHandlerAdapter {
                       new HttpServerCodec(),
                       new HttpObjectAggregator(LONGEST_FRAME),
                       new WebSocketServerProtocolHandler("/ws"));
+          case "worker" -> () -> List.of(new ToWorker());
           case "tls" -> {
             SSLContext context = SelfSigned.context(Path.of(args[1]));
             yield () -> List.of(NettyServer.tls(context));
@@ -70,5 +75,15 @@ public final class NettyEcho extends ChannelInboundHandlerAdapter {
   @Override
   public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
     context.close(); // The load ends by resetting its connections.
+  }
+
+  private static final class ToWorker extends SimpleChannelInboundHandler<ByteBuf> {
+    @Override
+    protected void channelRead0(ChannelHandlerContext context, ByteBuf in) {
+      Worker.echo(
+          ByteBufUtil.getBytes(in),
+          piece -> context.write(Unpooled.wrappedBuffer(piece), context.voidPromise()),
+          context::flush);
+    }
   }
 }

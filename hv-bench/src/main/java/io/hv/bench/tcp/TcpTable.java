@@ -9,6 +9,7 @@ import io.hv.bench.harness.Contender;
 import io.hv.bench.harness.Figure;
 import io.hv.bench.harness.Heat;
 import io.hv.bench.harness.Row;
+import io.hv.bench.harness.Sizes;
 import io.hv.bench.harness.Table;
 import io.hv.bench.harness.Target;
 import io.hv.bench.load.Dialogue;
@@ -59,6 +60,17 @@ public final class TcpTable {
             Heat.warm(
                 List.of(secure("hv", HvEcho.class), secure("netty", NettyEcho.class)),
                 List.of(echo("tls", SECURE, TINY, 16), echo("tls", SECURE, LARGE, 16)))));
+  }
+
+  /** Sends from another thread, at three sizes. */
+  public static Heat sizes() {
+    Sizes.Maker<Row> sends =
+        (name, work, count) -> {
+          Dialogue dialogue = echoed(PLAIN, noise(count * Worker.PIECE_BYTES));
+          return row(name, work, new PingPong(dialogue, 16, count), aheadOf("netty"));
+        };
+    String work = "a send from another thread, in bursts of %,d";
+    return Heat.warm(servers("worker"), Sizes.of("sends", work, sends, 1, 100, 1_000));
   }
 
   private static List<Contender> servers(String protocol) {

@@ -15,14 +15,21 @@ final class Batches {
   static double[] time(Duration length, int size, Runnable batch, Runnable settle) {
     long allocated = Child.allocated();
     long start = System.nanoTime();
+    double done = repeat(length, size, batch);
+    settle.run();
+    return new double[] {
+      (System.nanoTime() - start) / done, Math.rint((Child.allocated() - allocated) / done)
+    };
+  }
+
+  /** Returns the number of operations. */
+  static double repeat(Duration length, int size, Runnable batch) {
+    long start = System.nanoTime();
     double done = 0;
     do {
       batch.run();
       done += size;
     } while (System.nanoTime() - start < length.toNanos());
-    settle.run();
-    return new double[] {
-      (System.nanoTime() - start) / done, Math.rint((Child.allocated() - allocated) / done)
-    };
+    return done;
   }
 }

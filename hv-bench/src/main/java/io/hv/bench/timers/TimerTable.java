@@ -7,15 +7,19 @@ import static io.hv.bench.harness.Target.within;
 import static io.hv.bench.timers.Million.COUNT;
 
 import io.hv.bench.harness.Contender;
+import io.hv.bench.harness.Cost;
 import io.hv.bench.harness.Entrant;
 import io.hv.bench.harness.Figure;
 import io.hv.bench.harness.Heat;
 import io.hv.bench.harness.Row;
+import io.hv.bench.harness.Sizes;
 import io.hv.bench.harness.Table;
+import io.hv.bench.harness.Target;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Timers and tasks. Each row has new JVMs, so that it inherits no other row's heap or profile. */
 public final class TimerTable {
@@ -135,6 +139,20 @@ public final class TimerTable {
               million(Million::longestTurnOnOneDeadline),
               TURN));
 
+  private static final List<Line> SIZES =
+      Stream.concat(
+              Sizes.of(
+                  "deadline",
+                  "add and fire a timer, %,d on one deadline",
+                  TimerTable::oneDeadline,
+                  1_000,
+                  10_000,
+                  100_000)
+                  .stream(),
+              Sizes.of("cron", "find a cron date, years away: %d", TimerTable::rareDate, 1, 4, 28)
+                  .stream())
+          .toList();
+
   private TimerTable() {}
 
   /** The table; nothing is started yet. */
@@ -146,8 +164,26 @@ public final class TimerTable {
         LINES.stream().map(Line::heat).toList());
   }
 
+  /** Timers at three sizes. */
+  public static List<Heat> sizes() {
+    return SIZES.stream().map(Line::heat).toList();
+  }
+
+  private static Line oneDeadline(String name, String work, int count) {
+    return line(name, work, "hv netty", timers -> Sized.oneDeadline(timers, count))
+        .costed(aheadOf("netty"));
+  }
+
+  private static Line rareDate(String name, String work, int years) {
+    return line(name, work, "hv", _ -> Sized.rareDate(years)).costed();
+  }
+
   static Function<Timers<?>, Workload> workload(String row) {
-    return LINES.stream().filter(line -> line.row.name().equals(row)).findAny().orElseThrow().setUp;
+    return Stream.concat(LINES.stream(), SIZES.stream())
+        .filter(line -> line.row.name().equals(row))
+        .findAny()
+        .orElseThrow()
+        .setUp;
   }
 
   /** The kinds are those of {@link TimerChild}. In the table, "hv:nio" is called "hv". */
@@ -175,6 +211,13 @@ public final class TimerTable {
       Row row, List<Contender> contenders, Function<Timers<?>, Workload> setUp, boolean warm) {
     Line cold() {
       return new Line(row, contenders, setUp, false);
+    }
+
+    /** For a workload that only counts, since it waits or has no clock of its own. */
+    Line costed(Target... cpu) {
+      Row.Measurement cost = (child, length) -> Cost.of(child, () -> child.round(length)[0]);
+      return new Line(
+          new Row(row.name(), row.work(), cost, Cost.figures(cpu)), contenders, setUp, warm);
     }
 
     Heat heat() {

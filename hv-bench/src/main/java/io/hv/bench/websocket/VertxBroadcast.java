@@ -12,7 +12,8 @@ final class VertxBroadcast {
 
   static void main(String[] args) {
     Child.serve(
-        VertxLoop.listen((_, server) -> server.webSocketHandler(new VertxBroadcast()::join)));
+        VertxLoop.listen(
+            _ -> {}, (_, server) -> server.webSocketHandler(new VertxBroadcast()::join)));
   }
 
   private void join(ServerWebSocket socket) {
