@@ -64,9 +64,17 @@ public final class Cron {
   /** Searches each stretch of constant offset in turn, so a repeated hour is searched twice. */
   private Instant nextInRhythm(Instant now) {
     Instant from = now.plusSeconds(1);
+    LocalDateTime searchedFrom = LocalDateTime.MAX;
+    LocalDateTime match = searchedFrom;
     while (true) {
       ZoneOffset offset = rules.getOffset(from);
-      Instant run = pattern.firstFrom(LocalDateTime.ofInstant(from, offset)).toInstant(offset);
+      LocalDateTime shown = LocalDateTime.ofInstant(from, offset);
+      // A rare date is many stretches away, and one search does for them all.
+      if (shown.isBefore(searchedFrom) || shown.isAfter(match)) {
+        searchedFrom = shown;
+        match = pattern.firstFrom(shown);
+      }
+      Instant run = match.toInstant(offset);
       ZoneOffsetTransition change = rules.nextTransition(from);
       if (change == null || run.isBefore(change.getInstant())) {
         return run;

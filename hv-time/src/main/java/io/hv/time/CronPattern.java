@@ -115,7 +115,9 @@ record CronPattern(
   LocalDateTime firstFrom(LocalDateTime from) {
     LocalDateTime time = from;
     while (true) {
-      if (!matches(time.toLocalDate())) {
+      if (!has(months, time.getMonthValue())) {
+        time = time.toLocalDate().withDayOfMonth(1).plusMonths(1).atTime(LocalTime.MIDNIGHT);
+      } else if (!matches(time.toLocalDate())) {
         time = time.toLocalDate().plusDays(1).atTime(LocalTime.MIDNIGHT);
       } else if (!has(hours, time.getHour())) {
         time = time.truncatedTo(ChronoUnit.HOURS).plusHours(1);
