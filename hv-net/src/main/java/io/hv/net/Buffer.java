@@ -33,6 +33,7 @@ public final class Buffer {
   private final boolean isView;
   private @Nullable Thread borrower;
   private byte[] bytes;
+  private boolean ownsArray;
   private int start;
   private int end;
 
@@ -77,7 +78,7 @@ public final class Buffer {
   /** Drops bytes from the end, so that {@code length} are left. */
   public Buffer truncate(int length) {
     end = locate(0, length) + length;
-    if (!isView) {
+    if (!isView && !ownsArray) {
       // Later writes must not land in an array that was wrapped.
       moveTo(new byte[length]);
     }
@@ -326,6 +327,7 @@ public final class Buffer {
     if (bytes != array) {
       bytes = array;
     }
+    ownsArray = false;
     start = from;
     end = from;
     return this;
@@ -388,6 +390,7 @@ public final class Buffer {
   private void moveTo(byte[] array) {
     System.arraycopy(bytes, start, array, 0, end - start);
     bytes = array;
+    ownsArray = true;
     end -= start;
     start = 0;
   }

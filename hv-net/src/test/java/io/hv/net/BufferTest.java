@@ -96,6 +96,15 @@ class BufferTest {
   }
 
   @Test
+  void truncatingWhatWasWrittenCopiesNothing() {
+    Buffer buffer = Buffer.create().writeInt(0x01020304);
+    byte[] array = buffer.array();
+
+    assertThat(buffer.truncate(2).writeByte(9).array()).isSameAs(array);
+    assertThat(buffer.readBytes()).isEqualTo(hex("010209"));
+  }
+
+  @Test
   void aWrappedArrayNeverChanges() {
     byte[] array = hex("01020304");
 
