@@ -11,8 +11,18 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A reply that comes later, or has failed. */
-public record Deferred(CompletionStage<? extends Reply> stage) implements Reply {
+/**
+ * A reply that comes later, or has failed.
+ *
+ * @param links how many mappers come before it, each of which completes the next on its own stack
+ */
+public record Deferred(CompletionStage<? extends Reply> stage, int links) implements Reply {
+  private static final int LINKS_ON_A_STACK = 64;
+
+  /** Starts a chain. */
+  public Deferred(CompletionStage<? extends Reply> stage) {
+    this(stage, 0);
+  }
 
   /** Calls a handler, and turns a throw or a null into a reply that has failed. */
   public static Reply attempt(Handler handler, Request request) {
@@ -87,7 +97,14 @@ public record Deferred(CompletionStage<? extends Reply> stage) implements Reply 
         this,
         response -> next.complete(response.map(onResponse)),
         failure -> next.complete(replace(failure, onFailure)));
-    return next.isDone() ? next.resultNow() : new Deferred(next);
+    if (next.isDone()) {
+      return next.resultNow();
+    }
+    EventLoop loop = links < LINKS_ON_A_STACK ? null : Loops.current();
+    // A future would swallow the stack's overflow, and the request would never be answered.
+    return loop == null
+        ? new Deferred(next, links + 1)
+        : new Deferred(next.thenApplyAsync(reply -> reply, task -> Loops.queueOrRun(loop, task)));
   }
 
   private static Reply replace(Throwable failure, Mapper<? super Throwable> mapper) {

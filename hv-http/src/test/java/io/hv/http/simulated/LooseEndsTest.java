@@ -67,6 +67,24 @@ class LooseEndsTest {
     return connection;
   }
 
+  @Test
+  void aLateReplyBehindThousandsOfMappersIsSent() {
+    TcpConnection connection =
+        connectTo(
+            _ -> {
+              Reply reply =
+                  Reply.later(CompletableFuture.supplyAsync(() -> Response.text("0"), api));
+              for (int i = 0; i < 5_000; i++) {
+                reply = reply.map(last -> Response.text("" + (Integer.parseInt(last.text()) + 1)));
+              }
+              return reply;
+            });
+
+    send(connection, GET);
+
+    assertThat(received.toString()).startsWith("HTTP/1.1 200").endsWith("\r\n5000");
+  }
+
   private static String chunk(int size) {
     return Integer.toHexString(size) + "\r\n" + "x".repeat(size) + "\r\n";
   }
