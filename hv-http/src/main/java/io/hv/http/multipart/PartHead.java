@@ -4,11 +4,13 @@ import io.hv.http.Body;
 import io.hv.http.Headers;
 import io.hv.http.HttpException;
 import io.hv.http.Part;
+import io.hv.http.codec.Fields;
 import io.hv.http.codec.Parameters;
 import io.hv.http.codec.Percent;
 import io.hv.http.codec.Syntax;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** What a part's header fields say of it: RFC 7578, 4.2. */
 record PartHead(String name, Optional<String> filename, Headers headers) {
@@ -16,10 +18,12 @@ record PartHead(String name, Optional<String> filename, Headers headers) {
   private static final int MAX_FIELDS = 16;
 
   private static final String UTF_8_PREFIX = "utf-8'";
+  private static final Pattern CONTROL = Pattern.compile("\\p{Cc}");
 
   /** Takes all that lies between a boundary and the content. */
   static PartHead parse(String text) {
-    List<String> lines = List.of(text.split("\r\n", -1));
+    // Splitting at two characters would compile a pattern for each part. No LF is bare here.
+    List<String> lines = List.of(text.replace("\r\n", "\n").split("\n", -1));
     if (!lines.getFirst().isBlank()) {
       throw new HttpException(
           400, "a boundary is followed by " + Syntax.quote(lines.getFirst()) + ": end its line");
@@ -28,7 +32,7 @@ record PartHead(String name, Optional<String> filename, Headers headers) {
     if (fields.size() > MAX_FIELDS) {
       throw new HttpException(413, "a part has more than " + MAX_FIELDS + " header fields");
     }
-    Headers headers = Headers.of();
+    Headers headers = Fields.NONE;
     for (String field : fields) {
       headers = plus(headers, field);
     }
@@ -61,7 +65,7 @@ record PartHead(String name, Optional<String> filename, Headers headers) {
         .map(value -> Percent.decodePath(value.substring(value.lastIndexOf('\'') + 1)))
         .or(() -> unescaped(disposition, "filename"))
         .map(path -> path.substring(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1))
-        .map(name -> name.replaceAll("\\p{Cc}", "_"))
+        .map(name -> CONTROL.matcher(name).replaceAll("_"))
         .filter(name -> !name.isEmpty() && !name.equals(".") && !name.equals(".."));
   }
 

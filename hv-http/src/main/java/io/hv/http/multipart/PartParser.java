@@ -8,10 +8,11 @@ import io.hv.http.Part;
 import io.hv.http.body.BytesBody;
 import io.hv.http.codec.Parameters;
 import io.hv.http.codec.Syntax;
-import java.io.ByteArrayOutputStream;
+import io.hv.net.Buffer;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Queue;
 
@@ -53,12 +54,13 @@ public final class PartParser {
   private static final int CRLF_BYTES = 2;
   private static final int CRLF_CRLF = 0x0d0a0d0a;
   private static final int DASHES = 0x2d2d;
+  private static final long ONES = 0x0101010101010101L;
 
   private final String boundary;
   private final byte[] delimiter;
   private final int maxParts;
   private final int maxHeadBytes;
-  private final ByteArrayOutputStream head = new ByteArrayOutputStream();
+  private final Buffer head = Buffer.create();
   private final Queue<Event> ready = new ArrayDeque<>();
   private ByteBuffer input = ByteBuffer.allocate(0);
   private State state = State.PREAMBLE;
@@ -91,11 +93,14 @@ public final class PartParser {
     feed(ByteBuffer.wrap(BytesBody.arrayOf(body)));
     List<Part> all = new ArrayList<>();
     while (next() instanceof Start start) {
-      ByteArrayOutputStream content = new ByteArrayOutputStream(0);
+      // With all the input at hand a part comes in a piece or two, so the array fits each time.
+      byte[] content = {};
       while (next() instanceof Data(ByteBuffer bytes)) {
-        content.write(bytes.array(), bytes.arrayOffset(), bytes.remaining());
+        int size = content.length;
+        content = Arrays.copyOf(content, size + bytes.remaining());
+        bytes.get(content, size, bytes.remaining());
       }
-      all.add(start.head.with(new BytesBody(content.toByteArray())));
+      all.add(start.head.with(new BytesBody(content)));
     }
     endOfInput();
     return List.copyOf(all);
@@ -111,7 +116,11 @@ public final class PartParser {
     while (ready.isEmpty() && input.hasRemaining()) {
       switch (state) {
         case PREAMBLE -> scan();
-        case HEAD -> readHead();
+        case HEAD -> {
+          do {
+            readHead();
+          } while (state == State.HEAD && input.hasRemaining());
+        }
         case CONTENT -> {
           ByteBuffer content = scan();
           if (content.hasRemaining()) {
@@ -135,9 +144,9 @@ public final class PartParser {
   private ByteBuffer scan() {
     int from = input.position();
     if (matched == 0) {
-      int at = from;
-      while (at < input.limit() && (input.get(at) != '\r' || differs(at))) {
-        at++;
+      int at = findCr(from);
+      while (at < input.limit() && differs(at)) {
+        at = findCr(at + 1);
       }
       if (at > from) {
         return input.position(at).slice(from, at - from);
@@ -149,7 +158,7 @@ public final class PartParser {
     ByteBuffer falseStart = input.slice(from, 0);
     if (matched == delimiter.length) {
       state = State.HEAD;
-      head.reset();
+      head.skip(head.readableBytes());
       lastFourBytes = 0;
     } else if (input.hasRemaining()) {
       falseStart = ByteBuffer.wrap(delimiter.clone()).slice(implied, matched - implied);
@@ -157,6 +166,21 @@ public final class PartParser {
       implied = 0;
     }
     return falseStart;
+  }
+
+  /** Returns the limit if there is none. It passes over eight bytes at a time that have no CR. */
+  private int findCr(int from) {
+    int at = from;
+    for (; at <= input.limit() - Long.BYTES; at += Long.BYTES) {
+      long difference = input.getLong(at) ^ ('\r' * ONES);
+      if (((difference - ONES) & ~difference & (ONES << 7)) != 0) {
+        break;
+      }
+    }
+    while (at < input.limit() && input.get(at) != '\r') {
+      at++;
+    }
+    return at;
   }
 
   /** Returns whether the input is enough to tell that no delimiter starts here. */
@@ -180,17 +204,17 @@ public final class PartParser {
       throw new HttpException(400, "a line of the form ends in a bare LF: send CRLF");
     }
     lastFourBytes = lastFourBytes << 8 | (next & 0xff);
-    head.write(next);
-    if (head.size() == 2 && lastFourBytes == DASHES) {
+    head.writeByte(next);
+    if (head.readableBytes() == 2 && lastFourBytes == DASHES) {
       endPart();
       state = State.EPILOGUE;
-    } else if (head.size() > maxHeadBytes) {
+    } else if (head.readableBytes() > maxHeadBytes) {
       throw new HttpException(413, "a part's head is longer than " + maxHeadBytes + " bytes");
     } else if (lastFourBytes == CRLF_CRLF) {
       if (parts == maxParts) {
         throw new HttpException(413, "the form has more than " + maxParts + " parts");
       }
-      Start start = new Start(PartHead.parse(head.toString(UTF_8)));
+      Start start = new Start(PartHead.parse(head.readString()));
       endPart();
       ready.add(start);
       parts++;
