@@ -24,11 +24,7 @@ public sealed interface Headers permits Fields {
       throw new IllegalArgumentException(
           "the header " + namesAndValues[namesAndValues.length - 1] + " has no value");
     }
-    Headers headers = Fields.NONE;
-    for (int i = 0; i < namesAndValues.length; i += 2) {
-      headers = headers.plus(namesAndValues[i], namesAndValues[i + 1]);
-    }
-    return headers;
+    return Fields.of(namesAndValues);
   }
 
   /** Returns the value of the first field with this name. */

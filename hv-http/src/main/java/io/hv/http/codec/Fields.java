@@ -3,6 +3,7 @@ package io.hv.http.codec;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hv.http.Headers;
+import io.hv.net.Buffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -16,14 +17,39 @@ import java.util.function.Predicate;
  * Receiving or sending them is one copy, and a string is made only for a value that is asked for.
  */
 public final class Fields implements Headers {
-  public static final Fields NONE = new Fields(new byte[0], 0);
+  public static final Fields NONE = new Fields(new byte[0], 0, 0);
 
   final byte[] lines;
   private final int known;
 
+  /** Has the {@link #bitOf} each name, so that setting a new one seldom reads the other lines. */
+  private final long nameBits;
+
+  /** For lines that were received: parsing does not stop to note their names. */
   Fields(byte[] lines, int known) {
+    this(lines, known, ~0L);
+  }
+
+  private Fields(byte[] lines, int known, long nameBits) {
     this.lines = lines;
     this.known = known;
+    this.nameBits = nameBits;
+  }
+
+  /**
+   * Takes a name, its value, the next name and so on, and copies each line a fixed number of times.
+   */
+  public static Fields of(String... namesAndValues) {
+    Buffer lines = Buffer.create();
+    int known = 0;
+    long nameBits = 0;
+    for (int i = 0; i < namesAndValues.length; i += 2) {
+      Fields one = NONE.plus(namesAndValues[i], namesAndValues[i + 1]);
+      lines.writeBytes(one.lines);
+      known |= one.known;
+      nameBits |= one.nameBits;
+    }
+    return new Fields(lines.readBytes(), known, nameBits);
   }
 
   boolean has(int knownFields) {
@@ -90,7 +116,8 @@ public final class Fields implements Headers {
     System.arraycopy(valueBytes, 0, longer, colon + 2, valueBytes.length);
     longer[longer.length - 2] = '\r';
     longer[longer.length - 1] = '\n';
-    return new Fields(longer, known | KnownField.of(nameBytes, 0, nameBytes.length));
+    return new Fields(
+        longer, known | KnownField.of(nameBytes, 0, nameBytes.length), nameBits | bitOf(name));
   }
 
   @Override
@@ -112,7 +139,7 @@ public final class Fields implements Headers {
         keptKnown |= KnownField.of(lines, line, colon);
       }
     }
-    return new Fields(Arrays.copyOf(kept, length), keptKnown);
+    return new Fields(Arrays.copyOf(kept, length), keptKnown, nameBits);
   }
 
   /** Finds the first byte that a field value cannot hold: in a good line, the CR at its end. */
@@ -124,7 +151,19 @@ public final class Fields implements Headers {
     return at;
   }
 
+  /** Hashes the length and the last two characters, in any case, which is where names differ. */
+  private static long bitOf(String name) {
+    int hash = name.length();
+    for (int at = Math.max(0, name.length() - 2); at < name.length(); at++) {
+      hash = 11 * hash + (name.charAt(at) | 0x20);
+    }
+    return 1L << hash;
+  }
+
   private int find(String name, int firstLine) {
+    if ((nameBits & bitOf(name)) == 0) {
+      return -1;
+    }
     for (int line = firstLine; line < lines.length; line = next(line)) {
       int colon = line + name.length();
       if (colon < lines.length
