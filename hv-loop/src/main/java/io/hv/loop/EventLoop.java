@@ -276,7 +276,10 @@ public final class EventLoop implements Scheduler, TimeSource, Executor, AutoClo
       return this;
     }
 
-    /** Sets what hears, on the loop, of each throw from a callback. The default logs it. */
+    /**
+     * Sets what hears, on the loop, of each throw from a callback. The default logs it, or prints
+     * it to standard error if SLF4J has no back end.
+     */
     public Builder onError(Consumer<Throwable> handler) {
       onError = Objects.requireNonNull(handler, "handler");
       return this;
@@ -310,10 +313,7 @@ public final class EventLoop implements Scheduler, TimeSource, Executor, AutoClo
     }
 
     private EventLoop create(String loopName, Driver driver) {
-      Consumer<Throwable> log =
-          error ->
-              LoggerFactory.getLogger(EventLoop.class)
-                  .error("a callback on loop {} threw", loopName, error);
+      Consumer<Throwable> log = error -> Errors.log(error, "a callback on loop {} threw", loopName);
       return new EventLoop(loopName, driver, spinNanos, onError == null ? log : onError);
     }
 

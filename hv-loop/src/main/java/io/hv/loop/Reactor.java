@@ -16,7 +16,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /**
  * The machinery behind an {@link EventLoop}: its turn, and its end.
@@ -291,8 +290,7 @@ final class Reactor implements LoopCore, TimerQueue.Owner {
     try {
       onError.accept(error);
     } catch (Throwable second) {
-      LoggerFactory.getLogger(EventLoop.class)
-          .error("the error handler of loop {} threw while it handled {}", name, error, second);
+      Errors.log(second, "the error handler of loop {} threw while it handled {}", name, error);
     }
   }
 

@@ -21,6 +21,7 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.slf4j.Logger;
+import org.slf4j.helpers.NOP_FallbackServiceProvider;
 import org.slf4j.simple.SimpleLogger;
 
 /** Runs {@link Scenarios} on the driver that this JVM uses, each in a JVM with few descriptors. */
@@ -72,6 +73,15 @@ final class ProcessTest {
         .satisfiesExactly(
             line -> assertThat(line).contains("INFO", NATIVE_ACCESS),
             line -> assertThat(line).isEqualTo("nio nio"));
+  }
+
+  @Test
+  void withoutALoggingBackEndAThrowIsPrinted() throws Exception {
+    String noBackEnd = "-Dslf4j.provider=" + NOP_FallbackServiceProvider.class.getName();
+
+    assertThat(run(List.of(noBackEnd), "throw"))
+        .containsOnlyOnce("a callback on loop app threw: java.lang.IllegalStateException: a bug")
+        .anyMatch(line -> line.contains("at " + Scenarios.class.getName()));
   }
 
   @Test

@@ -1,5 +1,6 @@
 package io.hv.loop.system;
 
+import io.hv.loop.EventLoop;
 import io.hv.loop.EventLoopGroup;
 import io.hv.loop.driver.Channel;
 import io.hv.loop.driver.Driver;
@@ -39,6 +40,7 @@ final class Scenarios {
   public static void main(String[] args) throws Exception {
     switch (args[0]) {
       case "open" -> open();
+      case "throw" -> throwOnALoop();
       case "cycles" -> cycles(Integer.parseInt(args[1]));
       case "loops" -> loops(Integer.parseInt(args[1]));
       case "exhaustion" -> exhaustion();
@@ -50,6 +52,15 @@ final class Scenarios {
     try (Driver first = Drivers.open();
         Driver second = Drivers.open()) {
       System.out.println(first.name() + " " + second.name());
+    }
+  }
+
+  private static void throwOnALoop() {
+    try (EventLoop loop = EventLoop.builder().name("app").create()) {
+      loop.execute(
+          () -> {
+            throw new IllegalStateException("a bug");
+          });
     }
   }
 
