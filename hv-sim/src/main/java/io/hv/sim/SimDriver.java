@@ -6,6 +6,7 @@ import io.hv.loop.driver.Driver;
 import io.hv.loop.driver.FileHandle;
 import io.hv.loop.driver.Listener;
 import io.hv.loop.driver.Socket;
+import io.hv.loop.driver.SocketKind;
 import io.hv.time.TimeStamp;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -169,23 +170,26 @@ final class SimDriver implements Driver, Actor {
   @Override
   public Listener listen(SocketAddress address, Map<SocketOption<?>, Object> options)
       throws IOException {
+    Options checked = new Options(SocketKind.ofStream(address).check(options));
     return address instanceof UnixDomainSocketAddress path
-        ? SimListener.unix(this, path, Options.unix(options))
-        : SimListener.tcp(this, resolved(address), Options.tcp(options));
+        ? SimListener.unix(this, path, checked)
+        : SimListener.tcp(this, resolved(address), checked);
   }
 
   @Override
   public Socket connect(SocketAddress address, Map<SocketOption<?>, Object> options)
       throws IOException {
+    Options checked = new Options(SocketKind.ofStream(address).check(options));
     return address instanceof UnixDomainSocketAddress path
-        ? Handshake.unix(this, path, Options.unix(options))
-        : Handshake.tcp(this, Host.destination(resolved(address)), Options.tcp(options));
+        ? Handshake.unix(this, path, checked)
+        : Handshake.tcp(this, Host.destination(resolved(address)), checked);
   }
 
   @Override
   public DatagramSocket bind(InetSocketAddress address, Map<SocketOption<?>, Object> options)
       throws IOException {
-    return SimDatagramSocket.bind(this, resolved(address), Options.udp(options));
+    return SimDatagramSocket.bind(
+        this, resolved(address), new Options(SocketKind.UDP.check(options)));
   }
 
   static InetSocketAddress resolved(SocketAddress address) {

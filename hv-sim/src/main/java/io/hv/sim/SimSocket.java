@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.net.ConnectException;
 import java.net.SocketAddress;
 import java.net.SocketException;
-import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.NotYetConnectedException;
 import java.util.ArrayDeque;
@@ -53,7 +52,6 @@ final class SimSocket extends SimChannel implements Socket {
     this.link = link;
     inbox = new Inbox(options.receiveBuffer());
     sendRoom = options.sendBuffer();
-    resetOnClose = options.get(StandardSocketOptions.SO_LINGER, -1) == 0;
   }
 
   /** Gives a TCP client's end what it has to give back. */

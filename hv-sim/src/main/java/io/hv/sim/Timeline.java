@@ -2,6 +2,7 @@ package io.hv.sim;
 
 import java.time.Duration;
 import java.util.TreeSet;
+import java.util.concurrent.TimeUnit;
 
 /** The simulated clock, in nanoseconds from zero, and what is due to happen on it. */
 final class Timeline {
@@ -25,7 +26,7 @@ final class Timeline {
     if (duration.isNegative()) {
       throw new IllegalArgumentException(what + " cannot be negative: " + duration);
     }
-    return duration.compareTo(Duration.ofNanos(NEVER)) >= 0 ? NEVER : duration.toNanos();
+    return TimeUnit.NANOSECONDS.convert(duration);
   }
 
   long now() {

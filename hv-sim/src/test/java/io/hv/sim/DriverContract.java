@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.hv.loop.driver.DatagramSocket;
@@ -21,6 +22,7 @@ import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
+import java.nio.channels.UnresolvedAddressException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -164,6 +166,21 @@ abstract class DriverContract extends DriverFixture {
     assertThatThrownBy(
             () -> driver.bind(anyPort(), Map.of(StandardSocketOptions.TCP_NODELAY, true)))
         .isInstanceOf(UnsupportedOperationException.class);
+  }
+
+  @Test
+  void badOptionOrAddressIsRefusedAtOnce() {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> driver.listen(anyPort(), Map.of(StandardSocketOptions.SO_SNDBUF, -1)))
+        .withMessageStartingWith("SO_SNDBUF is -1, but must be from 0");
+    assertThatIllegalArgumentException()
+        .isThrownBy(
+            () -> driver.listen(anyPort(), Map.of(StandardSocketOptions.TCP_NODELAY, "yes")))
+        .withMessage("TCP_NODELAY is yes, but must be of type Boolean");
+    assertThatThrownBy(() -> driver.listen(anyPort(), Map.of(StandardSocketOptions.SO_LINGER, 5)))
+        .hasMessageStartingWith("a TCP socket has no option SO_LINGER");
+    assertThatThrownBy(() -> driver.listen(InetSocketAddress.createUnresolved("x", 0), Map.of()))
+        .isInstanceOf(UnresolvedAddressException.class);
   }
 
   @Test

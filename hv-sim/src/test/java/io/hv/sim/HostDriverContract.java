@@ -5,7 +5,6 @@ import static java.net.StandardSocketOptions.IP_MULTICAST_LOOP;
 import static java.net.StandardSocketOptions.IP_MULTICAST_TTL;
 import static java.net.StandardSocketOptions.IP_TOS;
 import static java.net.StandardSocketOptions.SO_KEEPALIVE;
-import static java.net.StandardSocketOptions.SO_LINGER;
 import static java.net.StandardSocketOptions.SO_RCVBUF;
 import static java.net.StandardSocketOptions.SO_REUSEPORT;
 import static java.net.StandardSocketOptions.SO_SNDBUF;
@@ -17,7 +16,6 @@ import static jdk.net.ExtendedSocketOptions.TCP_KEEPIDLE;
 import static jdk.net.ExtendedSocketOptions.TCP_KEEPINTERVAL;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -37,7 +35,6 @@ import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.ServerSocketChannel;
-import java.nio.channels.UnresolvedAddressException;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -230,20 +227,6 @@ abstract class HostDriverContract extends DriverContract {
     assertThat(client.write(empty())).isLessThan(100_000);
     assertThat(watched(driver.listen(listener.localAddress(), options)).localAddress())
         .isEqualTo(listener.localAddress());
-  }
-
-  @Test
-  void badOptionOrAddressIsRefusedAtOnce() {
-    assertThatIllegalArgumentException()
-        .isThrownBy(() -> driver.listen(anyPort(), Map.of(SO_SNDBUF, -1)))
-        .withMessageStartingWith("SO_SNDBUF is -1, but must be from 0");
-    assertThatIllegalArgumentException()
-        .isThrownBy(() -> driver.listen(anyPort(), Map.of(TCP_NODELAY, "yes")))
-        .withMessage("TCP_NODELAY is yes, but must be of type Boolean");
-    assertThatThrownBy(() -> driver.listen(anyPort(), Map.of(SO_LINGER, 5)))
-        .hasMessageStartingWith("a TCP socket has no option SO_LINGER");
-    assertThatThrownBy(() -> driver.listen(InetSocketAddress.createUnresolved("x", 0), Map.of()))
-        .isInstanceOf(UnresolvedAddressException.class);
   }
 
   @Test

@@ -5,6 +5,7 @@ import io.hv.loop.driver.Driver;
 import io.hv.loop.driver.FileHandle;
 import io.hv.loop.driver.Listener;
 import io.hv.loop.driver.Socket;
+import io.hv.loop.driver.SocketKind;
 import io.hv.time.TimeStamp;
 import java.io.IOException;
 import java.lang.foreign.Arena;

@@ -1,4 +1,4 @@
-package io.hv.loop.host;
+package io.hv.loop.driver;
 
 import java.net.SocketAddress;
 import java.net.SocketOption;
@@ -10,7 +10,7 @@ import java.util.Map;
  * The options that each kind of socket has, whatever the driver. They go by name, which spares a
  * dependency on {@code jdk.net}. SO_LINGER is left out, because it makes closing block.
  */
-enum SocketKind {
+public enum SocketKind {
   TCP(
       "SO_SNDBUF SO_RCVBUF SO_REUSEADDR SO_REUSEPORT IP_TOS SO_KEEPALIVE TCP_NODELAY"
           + " TCP_KEEPIDLE TCP_KEEPINTERVAL TCP_KEEPCOUNT"),
@@ -25,12 +25,13 @@ enum SocketKind {
     this.names = names;
   }
 
-  static SocketKind ofStream(SocketAddress address) {
+  /** Returns the kind of stream socket that has such an address. */
+  public static SocketKind ofStream(SocketAddress address) {
     return address instanceof UnixDomainSocketAddress ? UNIX : TCP;
   }
 
   /** Returns a copy of the options, or throws for one that is foreign or has a wrong value. */
-  Map<SocketOption<?>, Object> check(Map<SocketOption<?>, Object> options) {
+  public Map<SocketOption<?>, Object> check(Map<SocketOption<?>, Object> options) {
     Map<SocketOption<?>, Object> copy = Map.copyOf(options);
     for (Map.Entry<SocketOption<?>, Object> entry : copy.entrySet()) {
       check(entry.getKey(), entry.getValue());
