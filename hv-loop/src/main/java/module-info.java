@@ -2,6 +2,7 @@ import org.jspecify.annotations.NullMarked;
 
 /** The event loop, on epoll or NIO. */
 @NullMarked
+@SuppressWarnings("module") // The modules that it exports to are built after it.
 module io.hv.loop {
   requires transitive io.hv.timer;
   requires org.jctools.core;

@@ -76,4 +76,9 @@ public final class EventLoopGroup implements AutoCloseable {
     loops.forEach(EventLoop::quit);
     loops.forEach(EventLoop::close);
   }
+
+  @Override
+  public String toString() {
+    return "EventLoopGroup" + loops.stream().map(EventLoop::name).toList();
+  }
 }

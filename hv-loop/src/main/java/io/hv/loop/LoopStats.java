@@ -3,8 +3,8 @@ package io.hv.loop;
 import java.time.Duration;
 
 /**
- * A snapshot of one loop. The totals run from the loop's creation; {@link #since} gives those of an
- * interval.
+ * A snapshot of one loop. The totals run from the loop's creation, so two snapshots give those of
+ * an interval.
  *
  * @param pendingTimers timers that will run
  * @param queuedTasks tasks that wait for their turn
@@ -23,25 +23,8 @@ public record LoopStats(
     Duration busy,
     Duration elapsed) {
 
-  /** Returns how late a timer started on average, or zero if none ran. */
-  public Duration meanLateness() {
-    return timerRuns == 0 ? Duration.ZERO : totalLateness.dividedBy(timerRuns);
-  }
-
   /** Returns the busy part of the elapsed time, from 0 to 1. */
   public double busyShare() {
     return elapsed.isZero() ? 0 : Math.clamp((double) busy.toNanos() / elapsed.toNanos(), 0, 1);
-  }
-
-  /** Returns this snapshot with the totals of an earlier one, of the same loop, taken off. */
-  public LoopStats since(LoopStats earlier) {
-    return new LoopStats(
-        pendingTimers,
-        queuedTasks,
-        timerRuns - earlier.timerRuns,
-        totalLateness.minus(earlier.totalLateness),
-        maxLateness,
-        busy.minus(earlier.busy),
-        elapsed.minus(earlier.elapsed));
   }
 }

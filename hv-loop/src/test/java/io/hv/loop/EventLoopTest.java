@@ -300,6 +300,7 @@ class EventLoopTest {
     assertThat(List.of(group.next(), group.next(), group.next()))
         .extracting(EventLoop::name)
         .containsExactly("pool-0", "pool-1", "pool-0");
+    assertThat(group).hasToString("EventLoopGroup[pool-0, pool-1]");
     group.shutdown(ofDays(1)).join();
     assertThat(group.loops()).allMatch(ended -> ended.newFuture().isCompletedExceptionally());
   }
