@@ -4,7 +4,6 @@ import io.hv.loop.driver.Channel;
 import io.hv.loop.driver.Socket;
 import java.io.EOFException;
 import java.io.IOException;
-import java.net.ProtocolException;
 import java.net.SocketException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +43,6 @@ final class Connection extends ConnectionFront
   private final Inbox inbox;
   private final Timeouts timeouts;
   private ConnectionHandler handler;
-  private @Nullable Framing inputFraming;
   private @Nullable Throwable cause;
   private State state = State.OPEN;
   private boolean pauseWhenUnwritable;
@@ -52,9 +50,6 @@ final class Connection extends ConnectionFront
   private boolean inputEnded;
   private boolean outputEnded;
   private boolean broken;
-
-  /** Delivery was stopped, so the handler has yet to be shown what is in the inbox. */
-  private boolean redeliver;
 
   /** A settle is on its way. */
   private boolean unsettled;
@@ -69,9 +64,8 @@ final class Connection extends ConnectionFront
     super(home, socket, settings);
     this.owner = owner;
     handler = settings.handlers().get();
-    inputFraming = settings.framing();
     pauseWhenUnwritable = settings.pauseWhenUnwritable();
-    inbox = new Inbox(home);
+    inbox = new Inbox(this);
     timeouts = new Timeouts(this, settings);
   }
 
@@ -106,7 +100,7 @@ final class Connection extends ConnectionFront
         if (regainWritability()) {
           callBack(handler::onWritable);
           // Here and not as a task: the work that output held back would crowd out all other tasks.
-          deliverAgain();
+          inbox.deliverAgain();
         }
       }
     } catch (IOException | RuntimeException | Error e) {
@@ -133,16 +127,16 @@ final class Connection extends ConnectionFront
   }
 
   private int receive() throws IOException {
-    if (deliverAgain() || (state == State.OPEN && !expectsInput())) {
+    if (inbox.deliverAgain() || (state == State.OPEN && !expectsInput())) {
       return 0;
     }
     int count = state == State.OPEN ? inbox.read(socket) : socket.read(home.io.clear());
     if (count > 0) {
       timeouts.noteRead();
-      deliver();
+      inbox.deliver();
     } else if (count < 0) {
       inputEnded = true;
-      if (state == State.OPEN && inputFraming != null && inbox.size() > 0) {
+      if (state == State.OPEN && inbox.holdsPartOfAFrame()) {
         close(new EOFException("input ended " + inbox.size() + " bytes into a frame"));
       } else if (state == State.OPEN) {
         callBack(handler::onEndOfInput);
@@ -151,49 +145,8 @@ final class Connection extends ConnectionFront
     return count;
   }
 
-  private void deliver() {
-    redeliver = false;
-    int unreadBefore = inbox.size();
-    long queuedBefore = outbox.queued();
-    try {
-      if (inputFraming == null) {
-        if (state == State.OPEN) {
-          inbox.deliver(this, handler);
-        }
-      } else {
-        deliverFrames();
-      }
-    } catch (ProtocolException malformed) {
-      close(malformed);
-    } catch (Throwable error) {
-      handlerThrew(error);
-    }
-    inbox.park();
-    // A handler that answers without reading must not be made to answer again and again.
-    boolean onlyAnswered = inbox.size() == unreadBefore && outbox.queued() > queuedBefore;
-    redeliver = (redeliver || (!mayDeliver() && !onlyAnswered)) && inbox.size() > 0;
-    if (inbox.size() > settings.inputLimit() && mayDeliver()) {
-      close(new ProtocolException("more than " + settings.inputLimit() + " bytes lie unread"));
-    }
-  }
-
-  private void deliverFrames() throws ProtocolException {
-    boolean more = true;
-    while (more && inputFraming != null && mayDeliver()) {
-      more = inbox.deliverFrame(this, handler, inputFraming);
-    }
-  }
-
-  private boolean deliverAgain() {
-    boolean due = redeliver && mayDeliver();
-    if (due) {
-      deliver();
-    }
-    return due;
-  }
-
   private void redeliverNow() {
-    if (place == null && deliverAgain()) {
+    if (place == null && inbox.deliverAgain()) {
       unsettle();
     }
   }
@@ -207,7 +160,7 @@ final class Connection extends ConnectionFront
     }
   }
 
-  private void handlerThrew(Throwable error) {
+  void handlerThrew(Throwable error) {
     home.core.report(error);
     close(error);
   }
@@ -297,10 +250,18 @@ final class Connection extends ConnectionFront
       backlog = queued;
       timeouts.rearm();
     }
-    if (redeliver && mayDeliver && polled) {
+    if (inbox.owesDelivery() && mayDeliver && polled) {
       // As a task, so that a handler which keeps pausing and resuming cannot hold the loop.
       home.core.offer(this::redeliverNow);
     }
+  }
+
+  ConnectionHandler handler() {
+    return handler;
+  }
+
+  boolean discardsInput() {
+    return state != State.OPEN;
   }
 
   boolean mayDeliver() {
@@ -322,7 +283,9 @@ final class Connection extends ConnectionFront
   @Override
   void pause(boolean pause) {
     paused = pause;
-    redeliver |= inbox.size() > 0 && pause;
+    if (pause) {
+      inbox.interrupt();
+    }
     unsettle();
   }
 
@@ -341,7 +304,7 @@ final class Connection extends ConnectionFront
   ConnectionHandler divertTo(ConnectionHandler relay) {
     ConnectionHandler former = handler;
     handler = relay;
-    inputFraming = null;
+    inbox.dropFraming();
     pauseWhenUnwritable = false;
     // An end of input is read again, so that the relay hears of it after the unread bytes.
     inputEnded = false;

@@ -6,6 +6,7 @@
  *   <caption>Where the work is done</caption>
  *   <tr><td>getting a socket<td>Acceptor, Connector, Roster
  *   <tr><td>a connection's life<td>Connection, ConnectionFront, Timeouts, Relay
+ *   <tr><td>overload<td>Line, MemoryBudget
  *   <tr><td>its bytes<td>Inbox, Outbox, Chunk, ArrayPool, and the package {@code framing}
  *   <tr><td>TLS<td>Handshake, Flight, SecureSocket, Wire, and the package {@code keys}
  *   <tr><td>UDP<td>DatagramPump
