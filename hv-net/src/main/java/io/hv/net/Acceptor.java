@@ -18,15 +18,14 @@ final class Acceptor implements Channel.Callback {
   private static final int BATCH = 64;
   private static final int MOST_BEFORE_LOGGING = 16;
   private static final Duration RETRY = Duration.ofMillis(50);
-  private static final Duration BETWEEN_WARNINGS = Duration.ofMinutes(1);
 
   private final Listener listener;
   private final List<EventLoop> loops;
   private final BooleanSupplier hasRoom;
   private final BiConsumer<EventLoop, Socket> onAccepted;
+  private final Throttle warnings;
   private volatile @Nullable Logger log;
   private int acceptedEarly;
-  private @Nullable Long warnedNanos;
   private int next;
   private boolean closed;
 
@@ -39,6 +38,7 @@ final class Acceptor implements Channel.Callback {
     this.loops = loops;
     this.hasRoom = hasRoom;
     this.onAccepted = onAccepted;
+    warnings = new Throttle(loops.getFirst(), Duration.ofMinutes(1));
   }
 
   void start() {
@@ -87,12 +87,9 @@ final class Acceptor implements Channel.Callback {
 
   /** The listener stays readable while clients wait, so looking away is what prevents a spin. */
   private void rest(String why) {
-    EventLoop loop = loops.getFirst();
     listener.interest(false, false);
-    loop.runAfter(RETRY, this::resume);
-    long now = loop.nanoTime();
-    if (log != null && (warnedNanos == null || now - warnedNanos > BETWEEN_WARNINGS.toNanos())) {
-      warnedNanos = now;
+    loops.getFirst().runAfter(RETRY, this::resume);
+    if (log != null && warnings.allows()) {
       log.warn("{} is keeping new clients waiting: {}", Text.of(listener.localAddress()), why);
     }
   }

@@ -12,8 +12,8 @@ public final class Backoff {
   private final long maxNanos;
 
   private Backoff(Duration min, Duration max) {
-    minNanos = ConnectionBuilder.nanos("the shortest wait", min);
-    maxNanos = ConnectionBuilder.nanos("the longest wait", max);
+    minNanos = Checks.nanos("the shortest wait", min);
+    maxNanos = Checks.nanos("the longest wait", max);
     if (minNanos == 0 || maxNanos < minNanos) {
       throw new IllegalArgumentException(
           "a back-off needs 0 < min <= max, but min is " + min + " and max is " + max);

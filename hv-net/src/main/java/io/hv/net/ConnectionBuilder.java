@@ -5,7 +5,6 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -18,8 +17,6 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract sealed class ConnectionBuilder<B extends ConnectionBuilder<B>>
     permits TcpServer.Builder, TcpClient.Builder {
-  private static final int MAX_LIMIT = 512 << 20;
-
   private final Map<SocketOption<?>, Object> options = new HashMap<>();
   private @Nullable Supplier<? extends ConnectionHandler> handlers;
   private @Nullable Framing framing;
@@ -75,25 +72,25 @@ public abstract sealed class ConnectionBuilder<B extends ConnectionBuilder<B>>
    * paused or output is queued does not count. Off by default.
    */
   public B idleTimeout(Duration timeout) {
-    idleNanos = nanos("idleTimeout", timeout);
+    idleNanos = Checks.nanos("idleTimeout", timeout);
     return self();
   }
 
   /** Closes a connection that was reading and got nothing for this long. Off by default. */
   public B readTimeout(Duration timeout) {
-    readNanos = nanos("readTimeout", timeout);
+    readNanos = Checks.nanos("readTimeout", timeout);
     return self();
   }
 
   /** Resets a connection whose queued output made no progress for this long. 60 s by default. */
   public B writeTimeout(Duration timeout) {
-    writeNanos = nanos("writeTimeout", timeout);
+    writeNanos = Checks.nanos("writeTimeout", timeout);
     return self();
   }
 
   /** Calls {@code beat}, on the loop, whenever a connection has sent nothing for this long. */
   public B heartbeat(Duration interval, Consumer<TcpConnection> beat) {
-    heartbeatNanos = nanos("the heartbeat interval", interval);
+    heartbeatNanos = Checks.nanos("the heartbeat interval", interval);
     heartbeat = Objects.requireNonNull(beat, "beat");
     return self();
   }
@@ -103,19 +100,19 @@ public abstract sealed class ConnectionBuilder<B extends ConnectionBuilder<B>>
    * default.
    */
   public B highWaterMark(int bytes) {
-    highWaterMark = size("highWaterMark", bytes);
+    highWaterMark = Checks.size("highWaterMark", bytes);
     return self();
   }
 
   /** Resets a connection when a send finds this much already queued. 64 MiB by default. */
   public B outputLimit(int bytes) {
-    outputLimit = size("outputLimit", bytes);
+    outputLimit = Checks.size("outputLimit", bytes);
     return self();
   }
 
   /** Closes a connection whose handler leaves more than this unread. 64 MiB by default. */
   public B inputLimit(int bytes) {
-    inputLimit = size("inputLimit", bytes);
+    inputLimit = Checks.size("inputLimit", bytes);
     return self();
   }
 
@@ -131,7 +128,7 @@ public abstract sealed class ConnectionBuilder<B extends ConnectionBuilder<B>>
 
   /** Sets a socket option. TCP_NODELAY and SO_KEEPALIVE are on by default. */
   public <T> B option(SocketOption<T> option, T value) {
-    options.put(Objects.requireNonNull(option, "option"), option.type().cast(value));
+    options.put(option, option.type().cast(Objects.requireNonNull(value, "value")));
     return self();
   }
 
@@ -158,20 +155,5 @@ public abstract sealed class ConnectionBuilder<B extends ConnectionBuilder<B>>
         writeNanos,
         heartbeatNanos,
         heartbeat);
-  }
-
-  static long nanos(String name, Duration time) {
-    if (time.isNegative()) {
-      throw new IllegalArgumentException(name + " must not be negative, but is " + time);
-    }
-    return TimeUnit.NANOSECONDS.convert(time);
-  }
-
-  private static int size(String name, int bytes) {
-    if (bytes < 1 || bytes > MAX_LIMIT) {
-      throw new IllegalArgumentException(
-          name + " must be from 1 to " + MAX_LIMIT + " bytes, but is " + bytes);
-    }
-    return bytes;
   }
 }

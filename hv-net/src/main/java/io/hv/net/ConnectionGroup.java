@@ -89,6 +89,16 @@ public final class ConnectionGroup {
     send(frame);
   }
 
+  /** Sends an array to every member as one frame. */
+  public void sendFrame(Framing framing, byte[] payload) {
+    sendFrame(framing, Buffer.wrap(payload));
+  }
+
+  /** Sends text to every member as one frame, in UTF-8. */
+  public void sendFrame(Framing framing, String payload) {
+    sendFrame(framing, payload.getBytes(UTF_8));
+  }
+
   private void broadcast(byte[] bytes) {
     for (Branch branch : branches) {
       Runnable step =

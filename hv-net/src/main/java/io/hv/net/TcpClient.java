@@ -198,7 +198,7 @@ public final class TcpClient implements AutoCloseable {
 
     /** Limits one attempt, with its name look-up and all addresses. 10 s by default. */
     public Builder connectTimeout(Duration timeout) {
-      connectNanos = nanos("connectTimeout", timeout);
+      connectNanos = Checks.nanos("connectTimeout", timeout);
       return this;
     }
 

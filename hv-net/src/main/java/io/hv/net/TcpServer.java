@@ -123,9 +123,7 @@ public final class TcpServer implements AutoCloseable {
 
     /** Sets how many can be open at once; more wait in the system's backlog. 100,000 by default. */
     public Builder maxConnections(int limit) {
-      if (limit < 1) {
-        throw new IllegalArgumentException("maxConnections must be at least 1, but is " + limit);
-      }
+      Checks.positive("maxConnections", limit);
       maxConnections = limit;
       return this;
     }
@@ -136,9 +134,7 @@ public final class TcpServer implements AutoCloseable {
      * have held the most for the longest are closed. A quarter of the largest heap by default.
      */
     public Builder memoryBudget(long bytes) {
-      if (bytes < 1) {
-        throw new IllegalArgumentException("memoryBudget must be at least 1, but is " + bytes);
-      }
+      Checks.positive("memoryBudget", bytes);
       memoryBudget = bytes;
       return this;
     }

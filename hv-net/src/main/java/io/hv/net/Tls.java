@@ -129,7 +129,7 @@ public final class Tls {
 
   /** Limits a handshake, from when TCP is connected. 10 s by default; zero for no limit. */
   public Tls handshakeTimeout(Duration limit) {
-    Duration checked = Duration.ofNanos(ConnectionBuilder.nanos("handshakeTimeout", limit));
+    Duration checked = Duration.ofNanos(Checks.nanos("handshakeTimeout", limit));
     return new Tls(credentials, tuning, serverName, checked, requireCloseNotify);
   }
 

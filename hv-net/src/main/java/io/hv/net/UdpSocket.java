@@ -48,7 +48,7 @@ public final class UdpSocket implements AutoCloseable {
             socket,
             builder.sendQueueLimit,
             (in, from) -> handler.onDatagram(this, in, from),
-            Objects.requireNonNullElseGet(builder.onFailure, () -> new FailureLog(loop)));
+            Objects.requireNonNullElseGet(builder.onFailure, this::failureLog));
   }
 
   /** Begins a socket on a loop. */
@@ -125,24 +125,14 @@ public final class UdpSocket implements AutoCloseable {
     return "UdpSocket[" + Text.of(address) + "]";
   }
 
-  /** Logs a failure a second at most, since whoever is being answered can cause them. */
-  private static final class FailureLog implements BiConsumer<InetSocketAddress, IOException> {
-    private final EventLoop loop;
-    private long quietUntilNanos;
-
-    FailureLog(EventLoop loop) {
-      this.loop = loop;
-      quietUntilNanos = loop.nanoTime();
-    }
-
-    @Override
-    public void accept(InetSocketAddress to, IOException cause) {
-      if (loop.nanoTime() - quietUntilNanos >= 0) {
-        quietUntilNanos = loop.nanoTime() + Duration.ofSeconds(1).toNanos();
+  private BiConsumer<InetSocketAddress, IOException> failureLog() {
+    Throttle warnings = new Throttle(loop, Duration.ofSeconds(1));
+    return (to, cause) -> {
+      if (warnings.allows()) {
         LoggerFactory.getLogger(UdpSocket.class)
             .warn("cannot send a datagram to {}: {}", Text.of(to), Text.of(cause));
       }
-    }
+    };
   }
 
   /** The settings of a socket. A builder is for one thread, and can be used more than once. */
@@ -180,9 +170,7 @@ public final class UdpSocket implements AutoCloseable {
      * datagram counts 128 bytes more than its own. 1 MiB by default.
      */
     public Builder sendQueueLimit(int bytes) {
-      if (bytes < 1) {
-        throw new IllegalArgumentException("sendQueueLimit must be at least 1, but is " + bytes);
-      }
+      Checks.positive("sendQueueLimit", bytes);
       sendQueueLimit = bytes;
       return this;
     }

@@ -323,8 +323,10 @@ class TcpConnectionTest extends RealSockets {
     String large = "x".repeat(5000);
     room.send("hello");
     room.send(large);
+    room.sendFrame(Framing.lines(), "y");
+    room.sendFrame(Framing.lines(), new byte[] {'z'});
     for (Socket socket : sockets) {
-      assertThat(read(socket, 5005)).isEqualTo("hello" + large);
+      assertThat(read(socket, 5009)).isEqualTo("hello" + large + "y\nz\n");
       socket.close();
     }
     await().until(() -> room.size() == 0);
