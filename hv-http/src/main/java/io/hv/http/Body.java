@@ -11,7 +11,6 @@ import io.hv.http.body.FileSaver;
 import io.hv.http.body.Limiter;
 import io.hv.http.body.Loops;
 import io.hv.http.body.StreamBody;
-import io.hv.net.OpenFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -64,17 +63,10 @@ public sealed interface Body extends Flow.Publisher<ByteBuffer>
     return FileBody.open(Loops.current(), path).whole();
   }
 
-  /**
-   * Takes over an open file, and closes it once {@code count} bytes are sent or discarded. They go
-   * from this very handle, with no copy where the system can.
-   */
-  static Body file(OpenFile file, long position, long count) {
-    return FileBody.of(file, requireSize("position", position), requireSize("count", count));
-  }
-
   /** Takes over a channel, and closes it once {@code count} bytes are read or discarded. */
   static Body file(FileChannel file, long position, long count) {
-    return FileBody.of(file, requireSize("position", position), requireSize("count", count));
+    return FileBody.of(
+        file, Require.atLeast(0, "position", position), Require.atLeast(0, "count", count));
   }
 
   /**
@@ -89,7 +81,7 @@ public sealed interface Body extends Flow.Publisher<ByteBuffer>
 
   /** Makes a stream that has to publish exactly {@code length} bytes. */
   static Body stream(Flow.Publisher<ByteBuffer> source, long length) {
-    return new StreamBody(source, requireSize("length", length), false);
+    return new StreamBody(source, Require.atLeast(0, "length", length), false);
   }
 
   /**
@@ -143,7 +135,7 @@ public sealed interface Body extends Flow.Publisher<ByteBuffer>
    * @throws HttpException at once, if the length is known to be greater
    */
   default Body limit(long maxBytes) {
-    return Limiter.limit(this, requireSize("limit", maxBytes));
+    return Limiter.limit(this, Require.atLeast(0, "maxBytes", maxBytes));
   }
 
   /** Reads all of this into memory. Fails as {@link #limit} does, but always through the future. */
@@ -177,11 +169,4 @@ public sealed interface Body extends Flow.Publisher<ByteBuffer>
    * cancels. A filter that drops a response should call it. Does nothing if reading has begun.
    */
   void discard();
-
-  private static long requireSize(String name, long value) {
-    if (value < 0) {
-      throw new IllegalArgumentException("a body's " + name + " cannot be negative: " + value);
-    }
-    return value;
-  }
 }

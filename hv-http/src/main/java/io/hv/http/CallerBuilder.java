@@ -20,7 +20,7 @@ public abstract sealed class CallerBuilder<B extends CallerBuilder<B>>
   private Consumer<TcpClient.Builder> tcp = _ -> {};
   private Duration connectTimeout = Duration.ofSeconds(10);
   private Duration stallTimeout = Duration.ofSeconds(60);
-  private Duration idleTimeout = Duration.ofSeconds(30);
+  private Duration keepAliveTimeout = Duration.ofSeconds(30);
   private int maxConnections;
   private int maxWaiting = 10_000;
   private int maxHeadBytes = Policy.MAX_HEAD_BYTES;
@@ -32,14 +32,14 @@ public abstract sealed class CallerBuilder<B extends CallerBuilder<B>>
   abstract B self();
 
   /** Sets whom https trusts, and any client certificate. {@link Tls#client()} by default. */
-  public B tls(Tls settings) {
-    tls = Objects.requireNonNull(settings, "settings");
+  public B tls(Tls tls) {
+    this.tls = Objects.requireNonNull(tls, "tls");
     return self();
   }
 
   /** Limits the name look-up and the TCP connection. 10 seconds by default. */
-  public B connectTimeout(Duration limit) {
-    connectTimeout = positive("connectTimeout", limit);
+  public B connectTimeout(Duration timeout) {
+    connectTimeout = Require.positive("connectTimeout", timeout);
     return self();
   }
 
@@ -48,20 +48,20 @@ public abstract sealed class CallerBuilder<B extends CallerBuilder<B>>
    * not sending more of a streamed one. For a proxy it also limits the wait for the response. A
    * streamed body that nobody begins to read is dropped after as long. 60 seconds by default.
    */
-  public B stallTimeout(Duration limit) {
-    stallTimeout = positive("stallTimeout", limit);
+  public B stallTimeout(Duration timeout) {
+    stallTimeout = Require.positive("stallTimeout", timeout);
     return self();
   }
 
   /** Sets how long a connection is kept between requests. 30 seconds by default. */
-  public B idleTimeout(Duration limit) {
-    idleTimeout = positive("idleTimeout", limit);
+  public B keepAliveTimeout(Duration timeout) {
+    keepAliveTimeout = Require.positive("keepAliveTimeout", timeout);
     return self();
   }
 
   /** Limits each loop's connections to one origin. By default 64, and 1,024 for a proxy. */
   public B maxConnections(int limit) {
-    maxConnections = atLeast(1, "maxConnections", limit);
+    maxConnections = Require.atLeast(1, "maxConnections", limit);
     return self();
   }
 
@@ -70,13 +70,13 @@ public abstract sealed class CallerBuilder<B extends CallerBuilder<B>>
    * is 10,000 by default.
    */
   public B maxWaiting(int limit) {
-    maxWaiting = atLeast(0, "maxWaiting", limit);
+    maxWaiting = Require.atLeast(0, "maxWaiting", limit);
     return self();
   }
 
   /** Sets the longest head of a response. 64 KiB by default. */
   public B maxHeadBytes(int limit) {
-    maxHeadBytes = atLeast(1, "maxHeadBytes", limit);
+    maxHeadBytes = Require.atLeast(1, "maxHeadBytes", limit);
     return self();
   }
 
@@ -95,20 +95,9 @@ public abstract sealed class CallerBuilder<B extends CallerBuilder<B>>
         tcp,
         connectTimeout,
         stallTimeout,
-        idleTimeout,
+        keepAliveTimeout,
         maxConnections,
         maxWaiting,
         maxHeadBytes);
-  }
-
-  static int atLeast(int least, String name, int limit) {
-    if (limit < least) {
-      throw new IllegalArgumentException(name + " must be at least " + least + ", not " + limit);
-    }
-    return limit;
-  }
-
-  static Duration positive(String name, Duration limit) {
-    return Duration.ofNanos(HttpServer.Builder.nanos(name, limit));
   }
 }

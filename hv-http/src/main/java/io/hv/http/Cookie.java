@@ -18,7 +18,7 @@ public final class Cookie {
     STRICT,
     /** When the user follows a link. */
     LAX,
-    /** Always. Browsers take this only from a {@link #secure} cookie. */
+    /** Always. Browsers take this only from a {@link #withSecure} cookie. */
     NONE
   }
 
@@ -40,41 +40,41 @@ public final class Cookie {
    */
   public static Cookie of(String name, String value) {
     String pair = Syntax.requireToken("the cookie name", name) + "=" + check(value, "\",;\\");
-    return new Cookie(pair, Map.of()).path("/").httpOnly(true).sameSite(SameSite.LAX);
+    return new Cookie(pair, Map.of()).withPath("/").withHttpOnly(true).withSameSite(SameSite.LAX);
   }
 
   /** Makes a cookie that deletes the one with this name, if its path and domain match too. */
   public static Cookie expired(String name) {
-    return of(name, "").maxAge(Duration.ZERO);
+    return of(name, "").withMaxAge(Duration.ZERO);
   }
 
   /** Sets the paths that it is sent to. */
-  public Cookie path(String path) {
+  public Cookie withPath(String path) {
     return with("Path", "=" + check(path, ";"), true);
   }
 
   /** Has it sent to this domain and those below it, and not only to the host that set it. */
-  public Cookie domain(String domain) {
+  public Cookie withDomain(String domain) {
     return with("Domain", "=" + check(domain, ";"), true);
   }
 
   /** Sets how long it lasts, in whole seconds. */
-  public Cookie maxAge(Duration age) {
+  public Cookie withMaxAge(Duration age) {
     return with("Max-Age", "=" + Math.max(0, age.toSeconds()), true);
   }
 
   /** Sets whether it is sent over HTTPS alone. */
-  public Cookie secure(boolean secure) {
+  public Cookie withSecure(boolean secure) {
     return with("Secure", "", secure);
   }
 
   /** Sets whether it is hidden from scripts. */
-  public Cookie httpOnly(boolean httpOnly) {
+  public Cookie withHttpOnly(boolean httpOnly) {
     return with("HttpOnly", "", httpOnly);
   }
 
   /** Sets whether it goes with requests that other sites begin. */
-  public Cookie sameSite(SameSite policy) {
+  public Cookie withSameSite(SameSite policy) {
     String value =
         switch (policy) {
           case STRICT -> "=Strict";

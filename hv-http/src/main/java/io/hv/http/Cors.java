@@ -85,10 +85,7 @@ public final class Cors implements Filter {
 
   /** Sets how long a browser may keep the answer to a preflight. 10 minutes by default. */
   public Cors withMaxAge(Duration age) {
-    if (age.isNegative()) {
-      throw new IllegalArgumentException("a preflight's age cannot be negative: " + age);
-    }
-    return with(MAX_AGE, Long.toString(age.toSeconds()));
+    return with(MAX_AGE, Long.toString(Require.notNegative("maxAge", age).toSeconds()));
   }
 
   private Cors withList(String setting, String what, String... items) {

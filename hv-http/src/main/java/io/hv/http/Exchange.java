@@ -1,14 +1,12 @@
 package io.hv.http;
 
+import io.hv.http.server.ExchangeView;
 import io.hv.loop.EventLoop;
 import java.net.SocketAddress;
 import java.util.concurrent.CompletableFuture;
 
-/**
- * What a server knows of a request beyond the message. A test can implement it and pass it to
- * {@link Request#received}. Every method works from any thread.
- */
-public interface Exchange {
+/** What a server knows of a request beyond the message. Every method works from any thread. */
+public sealed interface Exchange permits ExchangeView {
   /** Returns the loop that owns the request. */
   EventLoop loop();
 
@@ -23,9 +21,6 @@ public interface Exchange {
 
   /** Returns the protocol that the client spoke, such as {@code HTTP/1.1}. */
   String protocol();
-
-  /** Returns the limit on a body that is collected into memory. */
-  int maxBodyBytes();
 
   /**
    * Completes when the client closes its side or the connection ends, and is cancelled if the

@@ -30,6 +30,7 @@ public interface Handler {
    *     those whose {@link Body#output} is being written; one more gets a 503
    */
   static Handler blocking(int maxRunning, Handler handler) {
+    Require.atLeast(1, "maxRunning", maxRunning);
     return new BlockingHandler(maxRunning, Objects.requireNonNull(handler, "handler"));
   }
 }

@@ -118,14 +118,14 @@ public final class HttpClient implements AutoCloseable {
      * Limits the time until a request's future completes: waiting, connecting, sending, redirects,
      * and for {@link HttpClient#send} the body. 30 seconds by default.
      */
-    public Builder timeout(Duration limit) {
-      timeout = positive("timeout", limit);
+    public Builder timeout(Duration timeout) {
+      this.timeout = Require.positive("timeout", timeout);
       return this;
     }
 
     /** Sets the largest body that {@code send} takes, also once inflated. 10 MiB by default. */
     public Builder maxBodyBytes(int limit) {
-      maxBodyBytes = atLeast(1, "maxBodyBytes", limit);
+      maxBodyBytes = Require.atLeast(1, "maxBodyBytes", limit);
       return this;
     }
 
@@ -135,7 +135,7 @@ public final class HttpClient implements AutoCloseable {
      * sent again. Another origin gets only the headers that are known to hold no credentials.
      */
     public Builder maxRedirects(int limit) {
-      maxRedirects = atLeast(0, "maxRedirects", limit);
+      maxRedirects = Require.atLeast(0, "maxRedirects", limit);
       return this;
     }
 

@@ -109,19 +109,19 @@ public final class HttpServer implements AutoCloseable {
 
     /** Sets the longest request line; past it, 414. 8 KiB by default. */
     public Builder maxRequestLineBytes(int limit) {
-      maxRequestLineBytes = positive("maxRequestLineBytes", limit);
+      maxRequestLineBytes = Require.atLeast(1, "maxRequestLineBytes", limit);
       return this;
     }
 
     /** Sets the longest head, request line included; past it, 431. 32 KiB by default. */
     public Builder maxHeadBytes(int limit) {
-      maxHeadBytes = positive("maxHeadBytes", limit);
+      maxHeadBytes = Require.atLeast(1, "maxHeadBytes", limit);
       return this;
     }
 
     /** Sets the largest body that is collected into memory; past it, 413. 10 MiB by default. */
     public Builder maxBodyBytes(int limit) {
-      maxBodyBytes = positive("maxBodyBytes", limit);
+      maxBodyBytes = Require.atLeast(1, "maxBodyBytes", limit);
       return this;
     }
 
@@ -129,20 +129,20 @@ public final class HttpServer implements AutoCloseable {
      * Sets how long a head may take from its first byte; past it, 408. A new connection that stays
      * silent for as long is closed. 30 seconds by default.
      */
-    public Builder headTimeout(Duration limit) {
-      headNanos = nanos("headTimeout", limit);
+    public Builder headTimeout(Duration timeout) {
+      headNanos = Require.positive("headTimeout", timeout).toNanos();
       return this;
     }
 
     /** Sets how long a connection stays open between requests. 75 seconds by default. */
-    public Builder keepAliveTimeout(Duration limit) {
-      keepAliveNanos = nanos("keepAliveTimeout", limit);
+    public Builder keepAliveTimeout(Duration timeout) {
+      keepAliveNanos = Require.positive("keepAliveTimeout", timeout).toNanos();
       return this;
     }
 
     /** Sets how long a body that is being read may stand still; past it, 408. 60 s by default. */
-    public Builder bodyTimeout(Duration limit) {
-      bodyNanos = nanos("bodyTimeout", limit);
+    public Builder bodyTimeout(Duration timeout) {
+      bodyNanos = Require.positive("bodyTimeout", timeout).toNanos();
       return this;
     }
 
@@ -150,8 +150,8 @@ public final class HttpServer implements AutoCloseable {
      * Sets how long a handler may go without either replying or reading the body; past it, 503. It
      * does not apply to a response that has begun. 5 minutes by default.
      */
-    public Builder replyTimeout(Duration limit) {
-      replyNanos = nanos("replyTimeout", limit);
+    public Builder replyTimeout(Duration timeout) {
+      replyNanos = Require.positive("replyTimeout", timeout).toNanos();
       return this;
     }
 
@@ -192,22 +192,7 @@ public final class HttpServer implements AutoCloseable {
               keepAliveNanos,
               bodyNanos,
               replyNanos);
-      return new Site(loops, routes.compiled(), limits);
-    }
-
-    private static int positive(String name, int limit) {
-      if (limit <= 0) {
-        throw new IllegalArgumentException(name + " must be positive, but is " + limit);
-      }
-      return limit;
-    }
-
-    static long nanos(String name, Duration limit) {
-      if (!limit.isPositive()) {
-        throw new IllegalArgumentException(name + " must be positive, but is " + limit);
-      }
-      // Some seventy years is as good as for ever, and a clock reading can be added to it.
-      return Math.min(TimeUnit.NANOSECONDS.convert(limit), Long.MAX_VALUE / 4);
+      return new Site(loops, routes.compiled(), Request::received, limits);
     }
   }
 }

@@ -51,10 +51,8 @@ public final class Multipart implements AutoCloseable {
    * @throws HttpException 415 if {@code Content-Type} is another, and 400 if it has no boundary
    */
   public static Multipart of(Request request, int maxParts, int maxHeadBytes) {
-    if (maxParts <= 0 || maxHeadBytes <= 0) {
-      throw new IllegalArgumentException(
-          "maxParts and maxHeadBytes must be positive, but are " + maxParts + ", " + maxHeadBytes);
-    }
+    Require.atLeast(1, "maxParts", maxParts);
+    Require.atLeast(1, "maxHeadBytes", maxHeadBytes);
     Multipart form =
         new Multipart(request.body(), parser(request.headers(), maxParts, maxHeadBytes));
     Job.closeAtEnd(form::close);

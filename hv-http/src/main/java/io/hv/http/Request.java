@@ -12,6 +12,7 @@ import io.hv.http.codec.Target;
 import io.hv.http.codec.UrlEncoded;
 import io.hv.http.routing.Deferred;
 import io.hv.http.routing.PathPattern;
+import io.hv.http.server.ExchangeView;
 import io.hv.loop.EventLoop;
 import java.net.SocketAddress;
 import java.util.List;
@@ -45,7 +46,7 @@ public final class Request {
   private final String target;
   private final Headers headers;
   private final Body body;
-  private final @Nullable Exchange exchange;
+  private final @Nullable ExchangeView exchange;
   private final @Nullable Values values;
 
   /** Made on demand, and not volatile: threads that race to it at worst each make their own. */
@@ -56,7 +57,7 @@ public final class Request {
       String target,
       Headers headers,
       Body body,
-      @Nullable Exchange exchange,
+      @Nullable ExchangeView exchange,
       @Nullable Values values) {
     this.method = method;
     this.target = target;
@@ -89,8 +90,8 @@ public final class Request {
   }
 
   /** Makes a request as a server does, from a method and a target that it has checked. */
-  public static Request received(
-      String method, String target, Headers headers, Body body, Exchange exchange) {
+  static Request received(
+      String method, String target, Headers headers, Body body, ExchangeView exchange) {
     return new Request(method, target, headers, body, exchange, null);
   }
 
@@ -410,7 +411,7 @@ public final class Request {
 
   private IllegalStateException notReceived() {
     return new IllegalStateException(
-        "no server received " + this + ": make it with Request.received, or use a Simulation");
+        "no server received " + this + ": send it to one, as in a Simulation");
   }
 
   /** Returns the method and the target. */

@@ -116,7 +116,7 @@ public final class Response implements Reply {
    *     proxies from closing it and finds out a client that has vanished
    */
   public static Response events(Duration keepAlive, EventStream.Listener listener) {
-    return EventFeed.response(keepAlive, listener);
+    return EventFeed.response(Require.positive("keepAlive", keepAlive), listener);
   }
 
   private static Response typed(String contentType) {

@@ -108,7 +108,7 @@ public final class ReverseProxy implements Handler {
      * request at such intervals tries it, until one is answered. 5 seconds by default.
      */
     public Builder skipFor(Duration time) {
-      skipFor = positive("skipFor", time);
+      skipFor = Require.positive("skipFor", time);
       return this;
     }
 

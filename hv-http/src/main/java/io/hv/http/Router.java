@@ -98,9 +98,7 @@ public final class Router implements Handler {
    */
   public Router streaming(String method, String pattern, long maxBytes, Handler handler) {
     Objects.requireNonNull(handler, "handler");
-    if (maxBytes < 0) {
-      throw new IllegalArgumentException("the limit of " + pattern + " is negative: " + maxBytes);
-    }
+    Require.atLeast(0, "maxBytes of " + pattern, maxBytes);
     return add(
         method,
         pattern,

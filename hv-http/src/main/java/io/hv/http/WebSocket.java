@@ -92,7 +92,7 @@ public sealed interface WebSocket extends Scheduler permits Session {
    *     and 400 if it is malformed or offers only subprotocols that are not spoken here.
    */
   static Response accept(Request request, WebSocketOptions options, Listener listener) {
-    return ServerHandshake.answer(request, options, listener);
+    return ServerHandshake.answer(request, options.settings, listener);
   }
 
   /** Sends a text message. */

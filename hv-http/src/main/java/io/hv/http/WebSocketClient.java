@@ -109,14 +109,14 @@ public final class WebSocketClient implements AutoCloseable {
     }
 
     /** Sets whom wss trusts, and any client certificate. {@link Tls#client()} by default. */
-    public Builder tls(Tls settings) {
-      tls = Objects.requireNonNull(settings, "settings");
+    public Builder tls(Tls tls) {
+      this.tls = Objects.requireNonNull(tls, "tls");
       return this;
     }
 
     /** Limits connecting, and then again the wait for the 101. 10 seconds by default. */
-    public Builder connectTimeout(Duration limit) {
-      connectTimeout = CallerBuilder.positive("connectTimeout", limit);
+    public Builder connectTimeout(Duration timeout) {
+      connectTimeout = Require.positive("connectTimeout", timeout);
       return this;
     }
 
@@ -182,7 +182,8 @@ public final class WebSocketClient implements AutoCloseable {
         throw new IllegalStateException("a WebSocket client needs a listener: call listener(...)");
       }
       String target = Dial.target(url);
-      return new Dial(target, Origin.of(target), headers, connectTimeout, options, listener);
+      return new Dial(
+          target, Origin.of(target), headers, connectTimeout, options.settings, listener);
     }
 
     private TcpClient.Builder dialer(EventLoop loop, Origin origin) {

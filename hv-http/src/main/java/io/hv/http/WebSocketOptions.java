@@ -2,6 +2,7 @@ package io.hv.http;
 
 import io.hv.http.codec.Syntax;
 import io.hv.http.websocket.Origins;
+import io.hv.http.websocket.Settings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -13,20 +14,14 @@ public final class WebSocketOptions {
   private static final WebSocketOptions DEFAULTS =
       new WebSocketOptions(1 << 20, Duration.ofSeconds(30), List.of(), _ -> false);
 
-  private final int maxMessageBytes;
-  private final Duration heartbeat;
-  private final List<String> subprotocols;
-  private final Predicate<String> origins;
+  final Settings settings;
 
   private WebSocketOptions(
       int maxMessageBytes,
       Duration heartbeat,
       List<String> subprotocols,
       Predicate<String> origins) {
-    this.maxMessageBytes = maxMessageBytes;
-    this.heartbeat = heartbeat;
-    this.subprotocols = subprotocols;
-    this.origins = origins;
+    settings = new Settings(maxMessageBytes, heartbeat, subprotocols, origins);
   }
 
   /** Returns messages of up to 1 MiB, a ping every 30 s, no subprotocol and no other origin. */
@@ -39,10 +34,9 @@ public final class WebSocketOptions {
    * WebSocket#TOO_BIG}. A frame must also fit in the connection's input limit, 64 MiB by default.
    */
   public WebSocketOptions withMaxMessageBytes(int limit) {
-    if (limit <= 0) {
-      throw new IllegalArgumentException("maxMessageBytes must be positive, but is " + limit);
-    }
-    return new WebSocketOptions(limit, heartbeat, subprotocols, origins);
+    Require.atLeast(1, "maxMessageBytes", limit);
+    return new WebSocketOptions(
+        limit, settings.heartbeat(), settings.subprotocols(), settings.origins());
   }
 
   /**
@@ -50,10 +44,9 @@ public final class WebSocketOptions {
    * unless reading was paused or the socket is unwritable. Zero switches both off.
    */
   public WebSocketOptions withHeartbeat(Duration interval) {
-    if (interval.isNegative()) {
-      throw new IllegalArgumentException("the heartbeat must not be negative, but is " + interval);
-    }
-    return new WebSocketOptions(maxMessageBytes, interval, subprotocols, origins);
+    Require.notNegative("heartbeat", interval);
+    return new WebSocketOptions(
+        settings.maxMessageBytes(), interval, settings.subprotocols(), settings.origins());
   }
 
   /**
@@ -63,7 +56,8 @@ public final class WebSocketOptions {
   public WebSocketOptions withSubprotocols(String... names) {
     List<String> checked =
         Stream.of(names).map(name -> Syntax.requireToken("the subprotocol", name)).toList();
-    return new WebSocketOptions(maxMessageBytes, heartbeat, checked, origins);
+    return new WebSocketOptions(
+        settings.maxMessageBytes(), settings.heartbeat(), checked, settings.origins());
   }
 
   /**
@@ -79,26 +73,7 @@ public final class WebSocketOptions {
   /** The same for every origin that passes a test, which gets it in lower case. */
   public WebSocketOptions withOrigins(Predicate<String> allowed) {
     Objects.requireNonNull(allowed, "allowed");
-    return new WebSocketOptions(maxMessageBytes, heartbeat, subprotocols, allowed);
-  }
-
-  /** Returns the size of the largest message that is received. */
-  public int maxMessageBytes() {
-    return maxMessageBytes;
-  }
-
-  /** Returns the time between pings, or zero for none. */
-  public Duration heartbeat() {
-    return heartbeat;
-  }
-
-  /** Returns the subprotocols, best first. */
-  public List<String> subprotocols() {
-    return subprotocols;
-  }
-
-  /** Returns whether a server accepts pages of this origin although it is not its own. */
-  public boolean allowsOrigin(String origin) {
-    return origins.test(Origins.normalize(origin));
+    return new WebSocketOptions(
+        settings.maxMessageBytes(), settings.heartbeat(), settings.subprotocols(), allowed);
   }
 }

@@ -66,7 +66,12 @@ class InspectorTest {
   @Test
   void nameOfALoopStaysInsideItsLabel() {
     try (EventLoop odd = EventLoop.builder().name("a\"} 1\n\\").create()) {
-      Site site = new Site(List.of(odd), _ -> Response.of(204), new Limits(1, 1, 1, 1, 1, 1, 1));
+      Site site =
+          new Site(
+              List.of(odd),
+              _ -> Response.of(204),
+              Request::received,
+              new Limits(1, 1, 1, 1, 1, 1, 1));
 
       assertThat(Metrics.of(site.traffic()).lines())
           .contains("hv_http_connections{loop=\"0\",name=\"a\\\"} 1\\n\\\\\"} 0");

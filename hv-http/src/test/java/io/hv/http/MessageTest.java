@@ -108,8 +108,8 @@ class MessageTest {
   void cookiesStartSafeAndAddUp() {
     Response response =
         Response.of(204)
-            .withCookie(Cookie.of("id", "7").secure(true).maxAge(Duration.ofHours(1)))
-            .withCookie(Cookie.expired("old").httpOnly(false).path("/a"));
+            .withCookie(Cookie.of("id", "7").withSecure(true).withMaxAge(Duration.ofHours(1)))
+            .withCookie(Cookie.expired("old").withHttpOnly(false).withPath("/a"));
 
     assertThat(response.headers().all("set-cookie"))
         .containsExactly(
@@ -128,7 +128,7 @@ class MessageTest {
               () -> Response.redirect("/" + bad),
               () -> Request.get("/" + bad),
               () -> Cookie.of("x", bad),
-              () -> Cookie.of("x", "y").path(bad))) {
+              () -> Cookie.of("x", "y").withPath(bad))) {
         assertThatIllegalArgumentException().isThrownBy(set::run).withMessageContaining("\\x0");
       }
     }
@@ -152,6 +152,21 @@ class MessageTest {
     assertThat(headers.get("x")).contains("é");
     assertThat(headers.get("Var")).isEmpty();
     assertThat(headers.with("VARY", "d")).isEqualTo(Headers.of("X", "é", "VARY", "d"));
+  }
+
+  @Test
+  void settingOutOfRangeIsNamedWithItsValueInOneWording() {
+    ReverseProxy.Builder proxy = ReverseProxy.to("127.0.0.1:1");
+    WebSocketOptions options = WebSocketOptions.defaults();
+
+    assertThatThrownBy(() -> proxy.maxConnections(0))
+        .hasMessage("maxConnections must be at least 1, but is 0");
+    assertThatThrownBy(() -> options.withMaxMessageBytes(0))
+        .hasMessage("maxMessageBytes must be at least 1, but is 0");
+    assertThatThrownBy(() -> proxy.keepAliveTimeout(Duration.ZERO))
+        .hasMessage("keepAliveTimeout must be positive, but is PT0S");
+    assertThatThrownBy(() -> options.withHeartbeat(Duration.ofSeconds(-1)))
+        .hasMessage("heartbeat must not be negative, but is PT-1S");
   }
 
   @Test

@@ -17,9 +17,6 @@ public final class BlockingHandler implements Handler {
   private final Handler handler;
 
   public BlockingHandler(int maxRunning, Handler handler) {
-    if (maxRunning <= 0) {
-      throw new IllegalArgumentException("maxRunning must be positive, but is " + maxRunning);
-    }
     this.maxRunning = maxRunning;
     this.handler = handler;
   }

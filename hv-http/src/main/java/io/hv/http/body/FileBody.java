@@ -76,15 +76,11 @@ public final class FileBody implements Body {
     return new FileBody(new Channel(file), position, count);
   }
 
-  public static FileBody of(OpenFile file, long position, long count) {
-    return new FileBody(new Sendable(file), position, count);
-  }
-
   /** Opens a regular file, so that the system can send it if there is a loop. */
   public static Opened open(@Nullable EventLoop loop, Path path) throws IOException {
     if (loop != null) {
       OpenFile file = OpenFile.open(loop, path);
-      return new Opened(of(file, 0, file.size()), file.lastModified());
+      return new Opened(new FileBody(new Sendable(file), 0, file.size()), file.lastModified());
     }
     BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
     if (!attributes.isRegularFile()) {

@@ -37,7 +37,7 @@ public final class Fetch implements Call.Listener {
     this.agent = agent;
     this.collects = collects;
     this.rules = rules;
-    inflates = collects && rules.gzip() && Gzip.suits(request);
+    inflates = collects && rules.gzip() && Gunzip.suits(request);
     Headers headers = Policy.withUserAgent(request.headers());
     if (inflates) {
       headers = headers.plus("Accept-Encoding", "gzip");
@@ -130,8 +130,8 @@ public final class Fetch implements Call.Listener {
   }
 
   private void decode(Response response) {
-    if (inflates && Gzip.isUsedBy(response)) {
-      Gzip.inflate(agent.loop, response, rules.maxBodyBytes())
+    if (inflates && Gunzip.isUsedBy(response)) {
+      Gunzip.inflate(agent.loop, response, rules.maxBodyBytes())
           .thenAccept(this::succeed)
           .exceptionally(this::failInBody);
     } else {

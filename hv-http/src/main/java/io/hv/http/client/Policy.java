@@ -15,7 +15,7 @@ public record Policy(
     Consumer<TcpClient.Builder> tcp,
     Duration connectTimeout,
     Duration stallTimeout,
-    Duration idleTimeout,
+    Duration keepAliveTimeout,
     int maxConnections,
     int maxWaiting,
     int maxHeadBytes) {

@@ -111,7 +111,7 @@ final class Pool {
       connection.idleSinceNanos = agent.loop.turnNanoTime();
       idle.addLast(connection);
       if (eviction == null) {
-        eviction = agent.loop.runAfter(agent.policy.idleTimeout(), this::evict);
+        eviction = agent.loop.runAfter(agent.policy.keepAliveTimeout(), this::evict);
       }
     } else {
       connection.close();
@@ -150,7 +150,7 @@ final class Pool {
     eviction = null;
     while (!idle.isEmpty() && eviction == null) {
       long idleNanos = agent.loop.nanoTime() - idle.getFirst().idleSinceNanos;
-      Duration left = agent.policy.idleTimeout().minusNanos(idleNanos);
+      Duration left = agent.policy.keepAliveTimeout().minusNanos(idleNanos);
       if (left.isPositive()) {
         eviction = agent.loop.runAfter(left, this::evict);
       } else {

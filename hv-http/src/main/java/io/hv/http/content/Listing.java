@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.hv.http.Reply;
 import io.hv.http.Request;
 import io.hv.http.Response;
+import io.hv.http.body.Loops;
 import java.net.URLEncoder;
 import java.util.List;
 
@@ -16,9 +17,9 @@ public final class Listing {
 
   public static Reply of(Request request, FileTree.Directory directory, boolean hasParent) {
     return Reply.later(
-        request
-            .loop()
-            .offload(() -> page(request.path(), directory.list(MAX_NAMES + 1), hasParent)));
+        Loops.offload(
+            Loops.of(request),
+            () -> page(request.path(), directory.list(MAX_NAMES + 1), hasParent)));
   }
 
   private static Response page(String title, List<String> names, boolean hasParent) {

@@ -78,9 +78,6 @@ public final class EventFeed implements EventStream, Flow.Subscription, Backlog 
 
   public static Response response(Duration keepAlive, Listener listener) {
     Objects.requireNonNull(listener, "listener");
-    if (!keepAlive.isPositive()) {
-      throw new IllegalArgumentException("keepAlive must be positive, but is " + keepAlive);
-    }
     Flow.Publisher<ByteBuffer> source =
         subscriber -> {
           EventLoop loop = Loops.current();

@@ -1,7 +1,6 @@
 package io.hv.http.server;
 
 import io.hv.http.Body;
-import io.hv.http.Exchange;
 import io.hv.http.HttpException;
 import io.hv.http.Reply;
 import io.hv.http.Request;
@@ -9,29 +8,25 @@ import io.hv.http.Response;
 import io.hv.http.body.BytesBody;
 import io.hv.http.body.FileBody;
 import io.hv.http.body.IncomingBody;
-import io.hv.http.body.Loops;
 import io.hv.http.body.OutgoingBody;
 import io.hv.http.codec.BodyDecoder;
 import io.hv.http.codec.Encoder;
 import io.hv.http.codec.Head;
 import io.hv.http.routing.Deferred;
 import io.hv.http.server.Deadline.Wait;
-import io.hv.loop.EventLoop;
 import io.hv.net.ConnectionHandler;
 import java.io.IOException;
-import java.net.SocketAddress;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One request and its response. The methods of {@link Exchange} work from any thread; the rest
- * belongs to the loop. The request's body is read alongside, whenever its subscriber wants more.
+ * One request and its response, on the loop. The request's body is read alongside, whenever its
+ * subscriber wants more.
  *
  * <pre>
  *   HANDLING --reply--> SENDING --body handed over--> SENT --request read--> FINISHED
  * </pre>
  */
-final class ServerExchange implements Exchange, OutgoingBody.Owner {
+final class ServerExchange extends ExchangeView implements OutgoingBody.Owner {
   private enum State {
     HANDLING,
     SENDING,
@@ -42,8 +37,6 @@ final class ServerExchange implements Exchange, OutgoingBody.Owner {
   /** Up to here, skipping a body that nobody wants is cheaper than a new connection. */
   private static final int MAX_SKIPPED_BYTES = 64 * 1024;
 
-  private final ServerConnection connection;
-  private final Head head;
   private State state = State.HANDLING;
   private @Nullable IncomingBody incoming;
   private @Nullable OutgoingBody outgoing;
@@ -51,7 +44,6 @@ final class ServerExchange implements Exchange, OutgoingBody.Owner {
   /** The body that is being sent from memory, unless another exchange began on it first. */
   private @Nullable BytesBody charged;
 
-  private volatile @Nullable Notices notices;
   private boolean keepAlive;
   private boolean owesContinue;
   private boolean endless;
@@ -59,19 +51,15 @@ final class ServerExchange implements Exchange, OutgoingBody.Owner {
   private boolean stopping;
 
   ServerExchange(ServerConnection connection, Head head) {
-    this.connection = connection;
-    this.head = head;
+    super(connection, head);
     keepAlive = head.keepsAlive();
-  }
-
-  Worker worker() {
-    return connection.worker;
   }
 
   void start() {
     connection.worker.traffic.countRequest();
     Body body = head.bodyLength() == 0 ? BytesBody.EMPTY : openBody();
-    Request request = Request.received(head.method(), head.target(), head.fields(), body, this);
+    Request request =
+        connection.worker.requests.make(head.method(), head.target(), head.fields(), body, this);
     Reply reply = Deferred.attempt(connection.worker.handler, request);
     if (reply instanceof Response response) {
       respond(response);
@@ -373,7 +361,8 @@ final class ServerExchange implements Exchange, OutgoingBody.Owner {
   }
 
   /** Tells the handler and an endless body of what has happened. */
-  private void announce() {
+  @Override
+  void announce() {
     Notices asked = notices;
     if (asked != null) {
       asked.update(peerClosed, stopping, state == State.FINISHED);
@@ -381,55 +370,5 @@ final class ServerExchange implements Exchange, OutgoingBody.Owner {
     if (endless && outgoing != null && (peerClosed || stopping)) {
       outgoing.finish();
     }
-  }
-
-  private synchronized Notices notices() {
-    Notices asked = notices;
-    if (asked == null) {
-      asked = new Notices(loop());
-      notices = asked;
-      Loops.queue(loop(), this::announce);
-    }
-    return asked;
-  }
-
-  @Override
-  public CompletableFuture<Void> peerClosed() {
-    return notices().peerClosed();
-  }
-
-  @Override
-  public CompletableFuture<Void> serverStopping() {
-    return notices().serverStopping();
-  }
-
-  @Override
-  public EventLoop loop() {
-    return connection.worker.loop;
-  }
-
-  @Override
-  public SocketAddress remoteAddress() {
-    return connection.tcp.remoteAddress();
-  }
-
-  @Override
-  public SocketAddress localAddress() {
-    return connection.tcp.localAddress();
-  }
-
-  @Override
-  public boolean isSecure() {
-    return connection.tcp.isSecure();
-  }
-
-  @Override
-  public String protocol() {
-    return head.isHttp10() ? "HTTP/1.0" : "HTTP/1.1";
-  }
-
-  @Override
-  public int maxBodyBytes() {
-    return connection.worker.limits.maxBodyBytes();
   }
 }

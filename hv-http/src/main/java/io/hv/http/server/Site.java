@@ -1,7 +1,10 @@
 package io.hv.http.server;
 
+import io.hv.http.Body;
 import io.hv.http.Exchange;
 import io.hv.http.Handler;
+import io.hv.http.Headers;
+import io.hv.http.Request;
 import io.hv.loop.EventLoop;
 import io.hv.net.ConnectionHandler;
 import java.util.LinkedHashMap;
@@ -12,21 +15,23 @@ import java.util.function.Supplier;
 
 /** Makes the handler of each connection of one server, on that connection's loop. */
 public final class Site implements Supplier<ConnectionHandler> {
+  /** The way to a constructor that users are not to have, since it checks nothing. */
+  public interface RequestMaker {
+    Request make(String method, String target, Headers headers, Body body, ExchangeView exchange);
+  }
+
   /** Never changes once it has been filled. */
   private final Map<EventLoop, Worker> workers = new LinkedHashMap<>();
 
-  public Site(List<EventLoop> loops, Handler handler, Limits limits) {
+  public Site(List<EventLoop> loops, Handler handler, RequestMaker requests, Limits limits) {
     for (EventLoop loop : loops) {
-      workers.put(loop, new Worker(this, loop, handler, limits));
+      workers.put(loop, new Worker(this, loop, handler, requests, limits));
     }
   }
 
   /** Returns the site that received a request. */
   public static Site of(Exchange exchange) {
-    if (exchange instanceof ServerExchange own) {
-      return own.worker().site;
-    }
-    throw new IllegalArgumentException("the request did not come through an HttpServer");
+    return ((ExchangeView) exchange).connection.worker.site;
   }
 
   @Override

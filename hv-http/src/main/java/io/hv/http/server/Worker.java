@@ -13,6 +13,7 @@ final class Worker {
   final Site site;
   final EventLoop loop;
   final Handler handler;
+  final Site.RequestMaker requests;
   final Limits limits;
   final Encoder encoder = new Encoder();
   final DateField date;
@@ -21,10 +22,11 @@ final class Worker {
   /** Large bodies in memory that are being sent. One that many replies share counts once. */
   final Set<BytesBody> bodiesOut = new HashSet<>();
 
-  Worker(Site site, EventLoop loop, Handler handler, Limits limits) {
+  Worker(Site site, EventLoop loop, Handler handler, Site.RequestMaker requests, Limits limits) {
     this.site = site;
     this.loop = loop;
     this.handler = handler;
+    this.requests = requests;
     this.limits = limits;
     this.date = new DateField(loop);
     this.traffic = new Traffic(loop);

@@ -5,7 +5,6 @@ import io.hv.http.HttpClientException;
 import io.hv.http.HttpClientException.Stage;
 import io.hv.http.Request;
 import io.hv.http.WebSocket;
-import io.hv.http.WebSocketOptions;
 import io.hv.http.client.Origin;
 import io.hv.http.codec.Syntax;
 import java.time.Duration;
@@ -28,7 +27,7 @@ public record Dial(
     Origin origin,
     Supplier<Headers> headers,
     Duration timeout,
-    WebSocketOptions options,
+    Settings options,
     WebSocket.Listener listener) {
   private static final Pattern SCHEME = Pattern.compile("(?i)^(ws|http)(?=s?://)");
 

@@ -12,7 +12,7 @@ public final class Origins {
   private Origins() {}
 
   /** Returns an origin as browsers write it: in lower case, with no default port and no slash. */
-  public static String normalize(String origin) {
+  static String normalize(String origin) {
     String lower = withoutSuffix(origin.strip().toLowerCase(Locale.ROOT), "/");
     if (lower.startsWith("https://")) {
       return withoutSuffix(lower, ":443");

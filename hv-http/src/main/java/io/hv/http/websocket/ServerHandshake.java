@@ -11,7 +11,6 @@ import io.hv.http.HttpException;
 import io.hv.http.Request;
 import io.hv.http.Response;
 import io.hv.http.WebSocket;
-import io.hv.http.WebSocketOptions;
 import io.hv.http.codec.Syntax;
 import java.util.List;
 import java.util.Objects;
@@ -24,8 +23,7 @@ public final class ServerHandshake {
 
   private ServerHandshake() {}
 
-  public static Response answer(
-      Request request, WebSocketOptions options, WebSocket.Listener listener) {
+  public static Response answer(Request request, Settings options, WebSocket.Listener listener) {
     Objects.requireNonNull(listener, "listener");
     Headers headers = request.headers();
     if (!request.method().equals("GET")
@@ -66,9 +64,9 @@ public final class ServerHandshake {
   }
 
   /** Browsers send cookies with any page's handshake. Other clients send no origin. */
-  private static void checkOrigin(Request request, WebSocketOptions options) {
+  private static void checkOrigin(Request request, Settings options) {
     for (String origin : request.headers().all("Origin")) {
-      if (!Origins.isOwn(request, origin) && !options.allowsOrigin(origin)) {
+      if (!Origins.isOwn(request, origin) && !options.origins().test(Origins.normalize(origin))) {
         throw new HttpException(
             403,
             "a page from %s may not open a WebSocket to %s: the server must allow that origin"

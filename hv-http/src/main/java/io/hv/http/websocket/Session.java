@@ -3,7 +3,6 @@ package io.hv.http.websocket;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hv.http.WebSocket;
-import io.hv.http.WebSocketOptions;
 import io.hv.http.body.Loops;
 import io.hv.loop.EventLoop;
 import io.hv.net.TcpConnection;
@@ -35,7 +34,7 @@ public final class Session implements WebSocket {
   private boolean sentFromAfar;
 
   /** What a handshake has settled. */
-  record Terms(boolean isClient, WebSocketOptions options, @Nullable String subprotocol) {}
+  record Terms(boolean isClient, Settings options, @Nullable String subprotocol) {}
 
   Session(TcpConnection tcp, Terms terms) {
     this.tcp = tcp;

@@ -82,7 +82,7 @@ final class Tuning {
   <B extends CallerBuilder<B>> B caller(B builder) {
     timeout(builder::connectTimeout);
     timeout(builder::stallTimeout);
-    timeout(builder::idleTimeout);
+    timeout(builder::keepAliveTimeout);
     limit(1, 3, builder::maxWaiting);
     builder.maxConnections(dice.between(1, 4)).tcp(this::tcp);
     return secure ? builder.tls(clientTls()) : builder;

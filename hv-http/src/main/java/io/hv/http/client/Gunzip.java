@@ -14,11 +14,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.zip.GZIPInputStream;
 
 /** Inflates a collected response. */
-final class Gzip {
+final class Gunzip {
   /** Less than this is inflated in about the time that it takes to reach another thread. */
   private static final int OFFLOAD_BYTES = 4 * 1024;
 
-  private Gzip() {}
+  private Gunzip() {}
 
   /**
    * Returns false if the sender has its own plan, wants a range, which cannot be inflated, or wants
