@@ -1,5 +1,7 @@
 package io.hv.bench.http;
 
+import static java.util.Objects.requireNonNull;
+
 import io.hv.bench.harness.Child;
 import io.hv.bench.harness.VertxLoop;
 import io.vertx.core.Vertx;
@@ -74,7 +76,10 @@ final class VertxHttp {
     router
         .get("/header")
         .handler(
-            context -> number(context, context.request().getHeader(SizeRows.LAST_HEADER).length()));
+            context ->
+                number(
+                    context,
+                    requireNonNull(context.request().getHeader(SizeRows.LAST_HEADER)).length()));
     router.post("/form").handler(this::form);
     router.get("/deferred").handler(context -> vertx.runOnContext(_ -> hello(context)));
     router.get("/blocking").blockingHandler(this::hello, false);
