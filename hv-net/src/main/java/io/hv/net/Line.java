@@ -4,6 +4,7 @@ import io.hv.loop.EventLoop;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.TreeSet;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +35,9 @@ final class Line {
   /** Below this, waiting in line would cost a good part of what the work does. */
   private static final long CHEAP_NANOS = Duration.ofMillis(1).toNanos() / 5;
 
+  /** Work takes no simulated time, so a test that wants a line there replaces this. */
+  LongSupplier clock;
+
   private final EventLoop loop;
   private final TreeSet<Place> places =
       new TreeSet<>(Comparator.comparingLong(Place::rank).thenComparingLong(Place::ticket));
@@ -44,6 +48,7 @@ final class Line {
 
   Line(EventLoop loop) {
     this.loop = loop;
+    clock = loop::nanoTime;
   }
 
   /** Returns whether a go that begins now is only a taste. */
@@ -58,7 +63,7 @@ final class Line {
 
   /** Returns a place for a connection that has moved bytes in bulk, if it has to wait. */
   @Nullable Place after(long beganNanos, Connection connection) {
-    long nanos = loop.nanoTime() - beganNanos;
+    long nanos = clock.getAsLong() - beganNanos;
     if (inUse ? serving && nanos < CHEAP_NANOS : nanos < LONG_TURN_NANOS) {
       return null;
     }
@@ -89,7 +94,7 @@ final class Line {
     try {
       for (long now = began;
           !places.isEmpty() && now - began < SLICE_NANOS;
-          now = loop.nanoTime()) {
+          now = clock.getAsLong()) {
         Place first = places.getFirst();
         servedRank = first.rank;
         first.connection.leaveLine();

@@ -6,6 +6,8 @@ enum Fault {
   SMALL_BUFFERS(false),
   STALLS(false),
   CLOCK_STEPS(false),
+  /** Work seems to take long, so connections that move bytes in bulk wait in line. */
+  LONG_TURNS(false),
   RESETS(true),
   PARTITIONS(true),
   THROWS(true),

@@ -30,6 +30,9 @@ final class Weather {
     if (!hosts.contains(host)) {
       hosts.add(host);
     }
+    if (storm.has(Fault.LONG_TURNS)) {
+      loop.execute(() -> LongTurns.afflict(loop, dice));
+    }
   }
 
   void start() {
