@@ -4,7 +4,6 @@ import io.hv.http.codec.Syntax;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.StringJoiner;
 
 /**
@@ -90,21 +89,6 @@ public final class Cookie {
     StringJoiner text = new StringJoiner("; ").add(pair);
     attributes.values().forEach(text::add);
     return text.toString();
-  }
-
-  /** Finds a cookie among those that a request carries. */
-  static Optional<String> find(Headers headers, String name) {
-    for (String header : headers.all("Cookie")) {
-      for (String pair : header.split(";", -1)) {
-        int equals = pair.indexOf('=');
-        if (equals >= 0 && pair.substring(0, equals).trim().equals(name)) {
-          String value = pair.substring(equals + 1).trim();
-          boolean quoted = value.length() >= 2 && value.startsWith("\"") && value.endsWith("\"");
-          return Optional.of(quoted ? value.substring(1, value.length() - 1) : value);
-        }
-      }
-    }
-    return Optional.empty();
   }
 
   private Cookie with(String name, String rest, boolean present) {

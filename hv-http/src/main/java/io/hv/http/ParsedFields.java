@@ -10,6 +10,7 @@ import io.hv.http.codec.Target;
 import io.hv.http.codec.UrlEncoded;
 import io.hv.http.multipart.PartParser;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,8 +18,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A request's query and form, each parsed when it is first asked for. Safe on any thread, even one
- * that got it through a data race: all that the constructor sets is final.
+ * A request's query, cookies and form, each parsed when it is first asked for. Safe on any thread,
+ * even one that got it through a data race: all that the constructor sets is final.
  */
 final class ParsedFields {
   private static final String URL_ENCODED = "application/x-www-form-urlencoded";
@@ -28,6 +29,7 @@ final class ParsedFields {
   private final Body body;
   private @Nullable Map<String, List<String>> query;
   private @Nullable Map<String, List<String>> form;
+  private @Nullable Map<String, String> cookies;
   private @Nullable List<Part> parts;
 
   ParsedFields(String target, Headers headers, Body body) {
@@ -43,6 +45,14 @@ final class ParsedFields {
     return query;
   }
 
+  /** Returns the first value of a cookie. */
+  synchronized @Nullable String cookie(String name) {
+    if (cookies == null) {
+      cookies = parseCookies();
+    }
+    return cookies.get(name);
+  }
+
   synchronized Map<String, List<String>> form() {
     if (form == null) {
       form = parseForm();
@@ -55,6 +65,23 @@ final class ParsedFields {
       parts = Multipart.parser(headers).parseAll(body);
     }
     return parts;
+  }
+
+  private Map<String, String> parseCookies() {
+    Map<String, String> found = new HashMap<>();
+    for (String header : headers.all("Cookie")) {
+      for (String pair : header.split(";", -1)) {
+        int equals = pair.indexOf('=');
+        if (equals >= 0) {
+          String value = pair.substring(equals + 1).trim();
+          boolean quoted = value.length() >= 2 && value.startsWith("\"") && value.endsWith("\"");
+          found.putIfAbsent(
+              pair.substring(0, equals).trim(),
+              quoted ? value.substring(1, value.length() - 1) : value);
+        }
+      }
+    }
+    return found;
   }
 
   private Map<String, List<String>> parseForm() {

@@ -195,7 +195,7 @@ public final class Request {
 
   /** Returns the value of a cookie as it was set, without any quotes round it. */
   public Optional<String> cookie(String name) {
-    return Cookie.find(headers, name);
+    return Optional.ofNullable(parsed().cookie(name));
   }
 
   /**

@@ -83,12 +83,14 @@ class MessageTest {
 
   @Test
   void whatIsParsedIsKeptCannotBeChangedAndIsNotTakenForThatOfOtherContent() {
-    Request request = Request.post("/?q=1", FORM, Body.of("f=1"));
+    Request request = Request.post("/?q=1", FORM, Body.of("f=1")).withHeader("Cookie", "c=1; c=0");
 
     assertThat(request.queryParams()).isSameAs(request.queryParams());
     assertThat(request.query("q").orElseThrow()).isSameAs(request.query("q").orElseThrow());
     assertThat(request.queryParams().get("q")).isUnmodifiable();
     assertThat(request.formParams().get("f")).isUnmodifiable();
+    assertThat(request.cookie("c")).contains("1").containsSame(request.cookie("c").orElseThrow());
+    assertThat(request.withHeader("Cookie", "c=2").cookie("c")).contains("2");
     assertThat(request.withTarget("/?q=2").query("q")).contains("2");
     assertThat(request.withBody(Body.of("f=2")).form("f")).contains("2");
     assertThatThrownBy(() -> request.withBodyHidden().form("f")).hasMessageContaining("collect");
