@@ -23,6 +23,9 @@ final class Line {
   static final int TASTE_IN_BYTES = 8 * 1024;
   static final int TASTE_OUT_BYTES = 64 * 1024;
 
+  /** The most for any go over TLS: until the JIT reaches the ciphers, this takes milliseconds. */
+  static final int SECURE_OUT_BYTES = 32 * 1024;
+
   /** Half a taste, which leaves room for what TLS adds. */
   static final int BULK_BYTES = TASTE_IN_BYTES / 2;
 
@@ -49,6 +52,10 @@ final class Line {
   Line(EventLoop loop) {
     this.loop = loop;
     clock = loop::nanoTime;
+  }
+
+  boolean isInUse() {
+    return inUse;
   }
 
   /** Returns whether a go that begins now is only a taste. */

@@ -19,7 +19,6 @@ import org.slf4j.LoggerFactory;
  * how long they have been holding any, come to most: a newcomer with a small request is the last.
  */
 final class MemoryBudget {
-  private static final long QUIET_NANOS = Duration.ofMinutes(1).toNanos();
 
   /** Added to every age, so that size decides among connections that began together. */
   private static final double LEAST_AGE_NANOS = 1e7;
@@ -120,10 +119,11 @@ final class MemoryBudget {
     private volatile boolean asked;
     private @Nullable Account newest;
     private boolean shedding;
-    private long quietUntilNanos = Long.MIN_VALUE;
+    private final Throttle warnings;
 
     Share(EventLoop loop) {
       this.loop = loop;
+      warnings = new Throttle(loop, Duration.ofMinutes(1));
     }
 
     @SuppressWarnings("NonAtomicVolatileUpdate") // It has one writer.
@@ -175,8 +175,7 @@ final class MemoryBudget {
     }
 
     private void warn() {
-      if (loop.turnNanoTime() >= quietUntilNanos) {
-        quietUntilNanos = loop.turnNanoTime() + QUIET_NANOS;
+      if (warnings.allows()) {
         LoggerFactory.getLogger(TcpServer.class)
             .warn(
                 "connections hold more than the memoryBudget of {} bytes: closing the costliest",

@@ -171,15 +171,19 @@ final class Outbox {
 
   /** Writes the queue and then a range behind it, and returns how far in the range it got. */
   private int write(byte[] extra, int from, int to) throws IOException {
-    while (!blocked && burst < BURST_BYTES && (head != null || from < to)) {
+    int most = BURST_BYTES;
+    if (socket instanceof SecureSocket secure && home.line.isInUse()) {
+      most = Math.max(Line.SECURE_OUT_BYTES, secure.owedBytes());
+    }
+    while (!blocked && burst < most && (head != null || from < to)) {
       if (head instanceof FileChunk file) {
         if (rationed && burst >= Line.TASTE_OUT_BYTES) {
           break;
         }
-        writeFile(file);
+        writeFile(file, rationed ? Math.min(most, Line.TASTE_OUT_BYTES) : most);
         continue;
       }
-      ByteBuffer io = home.io.clear();
+      ByteBuffer io = home.io.clear().limit(Math.min(most, home.io.capacity()));
       if (gather(io)) {
         io.put(extra, from, Math.min(to - from, io.remaining()));
       }
@@ -191,8 +195,8 @@ final class Outbox {
     return from;
   }
 
-  private void writeFile(FileChunk file) throws IOException {
-    long count = file.sendTo(socket, rationed ? Line.TASTE_OUT_BYTES : BURST_BYTES);
+  private void writeFile(FileChunk file, int maxBytes) throws IOException {
+    long count = file.sendTo(socket, maxBytes);
     burst += (int) count;
     if (file.isSent()) {
       weigh(-file.weight());

@@ -84,6 +84,11 @@ final class SecureSocket implements Socket, Channel.Callback {
     return wire.heldBytes() + swallowed;
   }
 
+  /** Returns how many bytes the next write has to be offered again, at least. */
+  int owedBytes() {
+    return owed;
+  }
+
   /** Returns whether the next read has to wait until the output is written. */
   boolean holdsAlert() {
     return input == Input.ALERT;
