@@ -104,6 +104,7 @@
               <includeScope>runtime</includeScope>
               <!-- With no version in its name, an upgraded peer replaces the old jar. -->
               <stripVersion>true</stripVersion>
+              <prependGroupId>true</prependGroupId>
               <overWriteIfNewer>false</overWriteIfNewer>
               <overWriteReleases>true</overWriteReleases>
             </configuration>
