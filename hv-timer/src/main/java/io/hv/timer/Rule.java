@@ -40,13 +40,14 @@ final class Rule {
     return stamp;
   }
 
-  /** Returns a new timer's word. */
-  synchronized long first(Timeline timeline) {
+  /** Returns a new timer's word. One that is filed at once needs no provisional deadline. */
+  synchronized long first(Timeline timeline, boolean filedAtOnce) {
     if (schedule.firstDelay != null) {
       return aim(timeline.after(schedule.firstDelay));
     }
     TimeStamp time = schedule.stamp != null ? schedule.stamp : calendarAfter(timeline.wallNow());
-    return time == null ? ~Timeline.NEVER : follow(time, timeline);
+    stamp = time;
+    return time == null ? ~Timeline.NEVER : filedAtOnce ? 0 : follow(time, timeline);
   }
 
   /** Arms the timer for a reset, and returns its word as it was. */

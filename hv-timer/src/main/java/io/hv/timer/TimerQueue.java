@@ -75,7 +75,7 @@ public final class TimerQueue implements Scheduler {
       return submit(new Timer(this, timeline.after(schedule.firstDelay), null, task, true));
     }
     Rule rule = new Rule(schedule);
-    return submit(new Timer(this, rule.first(timeline), rule, task, true));
+    return submit(new Timer(this, rule.first(timeline, owner.isCurrent()), rule, task, true));
   }
 
   /**
@@ -333,8 +333,10 @@ public final class TimerQueue implements Scheduler {
     long dueSince = deadline;
     if (rule != null && rule.link != null) {
       dueSince = Math.max(deadline, rule.link.keyedAt);
-      // If the clock has stepped, this moves the deadline and the claim below fails.
-      wall.followClock(rekey);
+      if (wall.lagsBehind(now)) {
+        // This moves the deadline, so the claim below fails.
+        wall.followClock(rekey);
+      }
     }
     boolean claimed =
         rule == null

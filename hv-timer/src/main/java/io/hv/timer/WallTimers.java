@@ -27,6 +27,9 @@ final class WallTimers {
   /** A moment by which the wall clock had reached {@link #wall}, so that no deadline is early. */
   private long reachedBy;
 
+  /** When {@link #followClock} last read the clocks. */
+  private long checkedAt;
+
   WallTimers(Timeline timeline) {
     this.timeline = timeline;
   }
@@ -35,8 +38,9 @@ final class WallTimers {
     return head == null;
   }
 
+  /** Comes right after {@link #followClock}. */
   Link add(Timer timer) {
-    Link link = new Link(timer, timeline.now());
+    Link link = new Link(timer, checkedAt);
     link.next = head;
     if (head != null) {
       head.previous = link;
@@ -74,12 +78,17 @@ final class WallTimers {
     }
   }
 
+  /** Returns whether the wall clock now reads less than it should have at {@code past}. */
+  boolean lagsBehind(long past) {
+    return past - deadlineOf(timeline.wallNow()) > TRUNCATED_NANOS;
+  }
+
   private boolean hasStepped() {
-    long before = timeline.now();
-    TimeStamp reading = timeline.wallNow();
-    long after = timeline.now();
-    long expected = deadlineOf(reading);
-    return before - expected > TRUNCATED_NANOS || expected - after > IGNORED_STEP_NANOS;
+    long expected = deadlineOf(timeline.wallNow());
+    checkedAt = timeline.now();
+    // A pause between those two readings looks like a step back, so it takes a third to tell.
+    return expected - checkedAt > IGNORED_STEP_NANOS
+        || (checkedAt - expected > TRUNCATED_NANOS && lagsBehind(checkedAt));
   }
 
   private void measureOffset() {
@@ -95,6 +104,7 @@ final class WallTimers {
       }
       before = after;
     }
+    checkedAt = before;
   }
 
   /** A node of the list. Unlike a hash set, a list never stops the loop to grow. */
