@@ -366,6 +366,27 @@ public final class Buffer {
     return from;
   }
 
+  /** Reads an unsigned big-endian number of one to eight bytes. */
+  long peekNumber(int offset, int count) {
+    return switch (count) {
+      case 2 -> Short.toUnsignedLong(peekShort(offset));
+      case 4 -> Integer.toUnsignedLong(peekInt(offset));
+      default -> {
+        long number = 0;
+        for (int at = locate(offset, count), to = at + count; at < to; at++) {
+          number = number << Byte.SIZE | Byte.toUnsignedLong(bytes[at]);
+        }
+        yield number;
+      }
+    };
+  }
+
+  /** Writes the low one to eight bytes of a number, big-endian. */
+  void writeNumber(long number, int count) {
+    writeLong(number << (Long.SIZE - count * Byte.SIZE));
+    end -= Long.BYTES - count;
+  }
+
   private int locate(int offset, int count) {
     return start + Objects.checkFromIndexSize(offset, count, readableBytes());
   }

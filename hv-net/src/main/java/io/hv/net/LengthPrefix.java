@@ -21,6 +21,9 @@ public final class LengthPrefix implements Framing {
   /** Enough for any int. */
   private static final int MAX_VARINT_BYTES = 5;
 
+  /** The bit of each byte of a varint that says whether another follows. */
+  private static final long VARINT_CONTINUES = 0x8080808080808080L;
+
   private final int width;
   private final boolean littleEndian;
   private final int offset;
@@ -114,19 +117,12 @@ public final class LengthPrefix implements Framing {
   }
 
   private long readField(Buffer in, int fieldBytes) {
-    byte[] bytes = in.array();
-    int from = in.start() + offset;
-    int bits = bitsPerByte();
-    long value = 0;
-    for (int i = 0; i < fieldBytes; i++) {
-      int digit = bytes[from + (littleEndian ? fieldBytes - 1 - i : i)];
-      value = value << bits | (digit & ((1 << bits) - 1));
-    }
-    return value;
+    long value = swapIfLittleEndian(in.peekNumber(offset, fieldBytes), fieldBytes);
+    return width == VARINT ? Long.compress(value, ~VARINT_CONTINUES) : value;
   }
 
-  private int bitsPerByte() {
-    return width == VARINT ? 7 : Byte.SIZE;
+  private long swapIfLittleEndian(long number, int bytes) {
+    return littleEndian ? Long.reverseBytes(number) >>> (Long.SIZE - bytes * Byte.SIZE) : number;
   }
 
   @Override
@@ -143,19 +139,20 @@ public final class LengthPrefix implements Framing {
           "this framing's payloads have at least " + least + " bytes, but this has " + size);
     }
     long value = (long) size - offset - adjustment;
-    int bits = bitsPerByte();
-    int needed = Math.ceilDiv(Long.SIZE - Long.numberOfLeadingZeros(value | 1), bits);
+    long field = width == VARINT ? Long.expand(value, ~VARINT_CONTINUES) : value;
+    int needed = Long.BYTES - (Long.numberOfLeadingZeros(field | 1) >>> 3);
     int fieldBytes = width == VARINT ? needed : width;
     if (needed > fieldBytes) {
       throw new IllegalArgumentException(
           "a length of " + value + " does not fit in a " + width + "-byte field; use a wider one");
     }
-    out.writeBytes(payload.array(), payload.take(offset), offset);
-    for (int i = 0; i < fieldBytes; i++) {
-      int place = littleEndian ? i : fieldBytes - 1 - i;
-      int continues = width == VARINT && i < fieldBytes - 1 ? 0x80 : 0;
-      out.writeByte((int) (value >>> (bits * place)) | continues);
+    if (width == VARINT) {
+      field |= VARINT_CONTINUES & ((1L << (fieldBytes - 1) * Byte.SIZE) - 1);
     }
+    if (offset > 0) {
+      out.writeBytes(payload.array(), payload.take(offset), offset);
+    }
+    out.writeNumber(swapIfLittleEndian(field, fieldBytes), fieldBytes);
     out.writeBytes(payload);
   }
 }
