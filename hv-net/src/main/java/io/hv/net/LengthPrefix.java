@@ -147,7 +147,7 @@ public final class LengthPrefix implements Framing {
           "a length of " + value + " does not fit in a " + width + "-byte field; use a wider one");
     }
     if (width == VARINT) {
-      field |= VARINT_CONTINUES & ((1L << (fieldBytes - 1) * Byte.SIZE) - 1);
+      field |= VARINT_CONTINUES & ((1L << ((fieldBytes - 1) * Byte.SIZE)) - 1);
     }
     if (offset > 0) {
       out.writeBytes(payload.array(), payload.take(offset), offset);
