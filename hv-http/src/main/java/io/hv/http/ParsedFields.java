@@ -45,6 +45,10 @@ final class ParsedFields {
     return query;
   }
 
+  synchronized boolean hasListedQuery() {
+    return query != null;
+  }
+
   /** Returns the first value of a cookie. */
   synchronized @Nullable String cookie(String name) {
     if (cookies == null) {

@@ -156,9 +156,10 @@ public final class Request {
   /** Returns the first value of a query parameter, decoded. With no {@code =}, that is "". */
   public Optional<String> query(String name) {
     // A scan is cheaper than a map for a few names. Whoever asks for many has listed them first.
-    return parsed == null
-        ? UrlEncoded.first(target, queryStart(), UTF_8, name)
-        : first(queryParams(), name);
+    ParsedFields known = parsed;
+    return known != null && known.hasListedQuery()
+        ? first(known.query(), name)
+        : UrlEncoded.first(target, queryStart(), UTF_8, name);
   }
 
   /** Returns all the query's parameters, decoded, in order and unmodifiable. */

@@ -97,6 +97,17 @@ class MessageTest {
   }
 
   @Test
+  void queryParameterIsFoundWhateverWasAskedForBefore() {
+    Request request = Request.get("/?a=1" + "&b".repeat(10_000));
+
+    assertThat(request.query("a")).contains("1");
+    assertThat(request.cookie("c")).isEmpty();
+    assertThat(request.query("a")).contains("1");
+    assertThatThrownBy(request::queryParams).hasMessageContaining("10000 fields");
+    assertThat(request.query("a")).contains("1");
+  }
+
+  @Test
   void cookiesAreFoundInAnyCookieHeader() {
     Request request =
         Request.get("/").withHeaders(Headers.of("Cookie", "x; a=1;b = \"2=\"", "cookie", "c="));
