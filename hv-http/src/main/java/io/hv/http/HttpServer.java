@@ -73,6 +73,12 @@ public final class HttpServer implements AutoCloseable {
     tcp.close();
   }
 
+  /** Returns the address as {@link TcpServer} writes it, such as {@code HttpServer[0.0.0.0:80]}. */
+  @Override
+  public String toString() {
+    return tcp.toString().replaceFirst("TcpServer", "HttpServer");
+  }
+
   /** The settings of a server. Limits and timeouts must be positive. */
   public static final class Builder {
     private final List<EventLoop> loops;

@@ -30,6 +30,11 @@ class HttpServerTest extends ServerFixture {
   }
 
   @Test
+  void serverIsNamedByItsAddress() {
+    assertThat(server()).hasToString("HttpServer[127.0.0.1:" + server().port() + "]");
+  }
+
+  @Test
   void connectionServesOneRequestAfterAnother() throws IOException {
     RawClient client = send(head("GET /hello"));
 
