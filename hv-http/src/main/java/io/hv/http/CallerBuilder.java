@@ -4,7 +4,6 @@ import io.hv.http.client.Policy;
 import io.hv.net.TcpClient;
 import io.hv.net.Tls;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -31,9 +30,13 @@ public abstract sealed class CallerBuilder<B extends CallerBuilder<B>>
 
   abstract B self();
 
-  /** Sets whom https trusts, and any client certificate. {@link Tls#client()} by default. */
+  /**
+   * Sets whom https trusts, and any client certificate. {@link Tls#client()} by default.
+   *
+   * @throws IllegalArgumentException if {@code tls} is a server's
+   */
   public B tls(Tls tls) {
-    this.tls = Objects.requireNonNull(tls, "tls");
+    this.tls = Require.clientSide(tls);
     return self();
   }
 

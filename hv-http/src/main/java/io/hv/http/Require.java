@@ -1,5 +1,6 @@
 package io.hv.http;
 
+import io.hv.net.Tls;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
@@ -24,6 +25,13 @@ final class Require {
     }
     // Some seventy years is as good as for ever, and a clock reading can be added to it.
     return Duration.ofNanos(Math.min(TimeUnit.NANOSECONDS.convert(time), Long.MAX_VALUE / 4));
+  }
+
+  static Tls clientSide(Tls tls) {
+    if (!tls.isClient()) {
+      throw new IllegalArgumentException("a client needs a Tls that was made by Tls.client");
+    }
+    return tls;
   }
 
   static Duration notNegative(String name, Duration time) {

@@ -108,9 +108,13 @@ public final class WebSocketClient implements AutoCloseable {
       return this;
     }
 
-    /** Sets whom wss trusts, and any client certificate. {@link Tls#client()} by default. */
+    /**
+     * Sets whom wss trusts, and any client certificate. {@link Tls#client()} by default.
+     *
+     * @throws IllegalArgumentException if {@code tls} is a server's
+     */
     public Builder tls(Tls tls) {
-      this.tls = Objects.requireNonNull(tls, "tls");
+      this.tls = Require.clientSide(tls);
       return this;
     }
 

@@ -3,7 +3,9 @@ package io.hv.http;
 import static io.hv.http.RawClient.head;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import io.hv.loop.EventLoop;
 import io.hv.net.Tls;
 import java.io.IOException;
 import java.net.URI;
@@ -42,6 +44,22 @@ class HttpsTest extends ServerFixture {
       assertThat(socket.getInputStream().readAllBytes()).asString().endsWith("\r\n\r\ntrue");
       assertThat(socket.getApplicationProtocol()).isEqualTo("http/1.1");
     }
+  }
+
+  @Test
+  void buildersOfClientsRefuseTheTlsOfAServer() {
+    String message = "a client needs a Tls that was made by Tls.client";
+    try (EventLoop loop = EventLoop.start("client")) {
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> io.hv.http.HttpClient.on(loop).tls(tls))
+          .withMessage(message);
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> WebSocketClient.on(loop).tls(tls))
+          .withMessage(message);
+    }
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> ReverseProxy.to("127.0.0.1:1").tls(tls))
+        .withMessage(message);
   }
 
   @Test

@@ -168,7 +168,8 @@ public final class Tls {
     }
   }
 
-  boolean isClient() {
+  /** Returns whether this is a client's, and not a server's. */
+  public boolean isClient() {
     return credentials.isClient();
   }
 
