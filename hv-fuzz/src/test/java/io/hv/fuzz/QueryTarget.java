@@ -3,8 +3,10 @@ package io.hv.fuzz;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.hv.http.Body;
+import io.hv.http.HttpException;
 import io.hv.http.Request;
 import java.net.URLDecoder;
 import java.util.ArrayList;
@@ -34,10 +36,13 @@ final class QueryTarget implements Target {
   public void check(byte[] input) {
     String text = new String(input, UTF_8);
     Map<String, List<String>> model = model(text);
-    // The limit on their number has a test of its own.
     boolean few = model.values().stream().mapToInt(List::size).sum() <= 10_000;
     Request form = Request.post("/", "application/x-www-form-urlencoded", Body.of(input));
-    compare(model, few ? form.formParams() : model, form::form);
+    if (few) {
+      compare(model, form.formParams(), form::form);
+    } else {
+      assertEquals(400, assertThrows(HttpException.class, () -> form.form("a")).status());
+    }
     if (text.chars().noneMatch(c -> c < ' ' || c == 0x7f || c == '#')) {
       Request get = Request.get("/?" + text);
       compare(model, few ? get.queryParams() : model, get::query);
