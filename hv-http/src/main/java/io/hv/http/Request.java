@@ -14,6 +14,7 @@ import io.hv.http.routing.Deferred;
 import io.hv.http.routing.PathPattern;
 import io.hv.http.server.ExchangeView;
 import io.hv.loop.EventLoop;
+import java.lang.ref.SoftReference;
 import java.net.SocketAddress;
 import java.util.List;
 import java.util.Map;
@@ -49,8 +50,11 @@ public final class Request {
   private final @Nullable ExchangeView exchange;
   private final @Nullable Values values;
 
-  /** Made on demand, and not volatile: threads that race to it at worst each make their own. */
-  private @Nullable ParsedFields parsed;
+  /**
+   * Made on demand, and not volatile: threads that race to it at worst each make their own. Soft,
+   * because maps can take many times the bytes that the server's memory budget has counted.
+   */
+  private @Nullable SoftReference<ParsedFields> parsed;
 
   private Request(
       String method,
@@ -156,7 +160,7 @@ public final class Request {
   /** Returns the first value of a query parameter, decoded. With no {@code =}, that is "". */
   public Optional<String> query(String name) {
     // A scan is cheaper than a map for a few names. Whoever asks for many has listed them first.
-    ParsedFields known = parsed;
+    ParsedFields known = parsedSoFar();
     return known != null && known.hasListedQuery()
         ? first(known.query(), name)
         : UrlEncoded.first(target, queryStart(), UTF_8, name);
@@ -168,12 +172,17 @@ public final class Request {
   }
 
   private ParsedFields parsed() {
-    ParsedFields known = parsed;
+    ParsedFields known = parsedSoFar();
     if (known == null) {
       known = new ParsedFields(target, headers, body);
-      parsed = known;
+      parsed = new SoftReference<>(known);
     }
     return known;
+  }
+
+  private @Nullable ParsedFields parsedSoFar() {
+    SoftReference<ParsedFields> kept = parsed;
+    return kept == null ? null : kept.get();
   }
 
   private static Optional<String> first(Map<String, List<String>> fields, String name) {

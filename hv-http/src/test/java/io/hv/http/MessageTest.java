@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.lang.ref.WeakReference;
+import java.nio.LongBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -79,6 +81,24 @@ class MessageTest {
       assertThat(seen.getLast()).isSameAs(seen.getFirst());
     }
     assertThat(multipart.part("a").orElseThrow()).isSameAs(multipart.parts().getFirst());
+  }
+
+  @Test
+  void whatIsParsedGivesWayBeforeTheHeapRunsOut() {
+    Request request = Request.post("/?q=1", FORM, Body.of("f=2")).withHeader("Cookie", "c=3");
+    List<WeakReference<?>> parsed =
+        List.of(
+            new WeakReference<>(request.queryParams()),
+            new WeakReference<>(request.formParams()),
+            new WeakReference<>(request.cookie("c").orElseThrow()));
+
+    int wholeHeap = (int) Math.min(Runtime.getRuntime().maxMemory() / 8, Integer.MAX_VALUE - 8);
+    assertThatThrownBy(() -> LongBuffer.allocate(wholeHeap)).isInstanceOf(OutOfMemoryError.class);
+
+    assertThat(parsed).allMatch(each -> each.refersTo(null));
+    assertThat(request.query("q")).contains("1");
+    assertThat(request.form("f")).contains("2");
+    assertThat(request.cookie("c")).contains("3");
   }
 
   @Test
