@@ -13,7 +13,7 @@ void main(String[] mode) throws Exception {
   PrintWriter out = new PrintWriter(System.out, true);
   int status = new Main(out, out, System.in).format(arguments.toArray(String[]::new));
   if (status != 0 && !fix) {
-    out.println("The files above are not formatted. Run: mvn -N validate -Dformat=fix");
+    out.println("The files above are not formatted. Run: mvn validate -Dformat=fix");
   }
   System.exit(status);
 }

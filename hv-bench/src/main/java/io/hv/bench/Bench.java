@@ -114,7 +114,9 @@ public final class Bench implements Callable<Integer> {
             .setExecutionExceptionHandler(
                 (failure, _, _) -> {
                   System.err.println("hv bench: " + failure.getMessage());
-                  return 1;
+                  return failure instanceof IllegalArgumentException
+                      ? CommandLine.ExitCode.USAGE
+                      : CommandLine.ExitCode.SOFTWARE;
                 })
             .execute(args));
   }

@@ -4,6 +4,7 @@ import io.hv.sim.Simulation;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 
 /**
@@ -31,7 +32,7 @@ final class Ledger {
     }
 
     void keep(Object how) {
-      note("%s: %s", what, how);
+      note("%s: %s", what, Objects.toString(how, "no error"));
       check(unkept.remove(this), "happened twice: %s, now with %s", what, how);
     }
 
