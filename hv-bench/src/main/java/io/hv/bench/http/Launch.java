@@ -47,8 +47,7 @@ final class Launch {
     String classPath =
         Arrays.stream(System.getProperty("java.class.path").split(":"))
             .filter(
-                entry ->
-                    entry.matches("(.*/)?((netty|slf4j|hv-bench)[^/]*|hv-bench/target/classes)"))
+                entry -> entry.matches(".*((netty|slf4j|hv-bench)[^/]*|hv-bench/target/classes)"))
             .collect(joining(":"));
     return start(
         Tools.jdk("java"),
