@@ -140,6 +140,7 @@
               <executable>${image}/bin/java</executable>
               <arguments>
                 <argument>-Xshare:dump</argument>
+                <argument>-XX:+AOTClassLinking</argument>
                 <argument>-Xlog:aot*=error,cds*=error</argument>
                 <argument>--module=io.hv.examples/io.hv.examples.Hv</argument>
               </arguments>
